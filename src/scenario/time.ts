@@ -11,31 +11,40 @@ const WINDOWS_ZONES = new Map(
     .map(({ mapZone }) => [mapZone._other, mapZone._type]),
 );
 
+/** The zone's offset from UTC in milliseconds, or NaN if there is no such zone. */
+function askOffset(zone: string, instant: number): number {
+  try {
+    return Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(zone).offsetNanoseconds / 1e6;
+  } catch {
+    // `Intl` takes 20 ms to set up, but knows more spellings, and is in browsers that have no Temporal.
+    return Math.round(tzOffset(zone, new Date(instant)) * MINUTE);
+  }
+}
+
 /** An IANA or Windows id, as an IANA id. */
 export function parseZone(typed: Typed): string {
   const name = String(typed).trim();
   if (/^(utc|gmt)$/i.test(name)) return 'UTC';
   const windows = name.includes('/') ? undefined : spelledAs(name, [...WINDOWS_ZONES.keys()]);
   if (windows) return WINDOWS_ZONES.get(windows)!;
-  if (/^[a-z]/i.test(name) && Number.isFinite(tzOffset(name, new Date(0)))) return name;
+  if (/^[a-z]/i.test(name) && Number.isFinite(askOffset(name, 0))) return name;
   const message = unknown('time zone', name, [...Intl.supportedValuesOf('timeZone'), ...WINDOWS_ZONES.keys()]);
   return refuse(message.replace(/ Use .*/, ' Use an IANA id (Europe/Amsterdam) or a Windows one.'));
 }
 
-/** Asking `Intl` is slow, and no zone changes its offset twice in the longer of these, so most instants need no asking. */
+/** Asking is slow, and no zone changes its offset twice in the longer of these, so most instants need no asking. */
 const STEADY_SPANS = [16 * DAY, DAY];
 const knownOffsets = new Map<string, Map<number, number>>();
 
 function offsetAt(zone: string, instant: number): number {
   if (zone === 'UTC') return 0;
   const known = knownOffsets.getOrInsertComputed(zone, () => new Map());
-  const ask = (at: number): number => Math.round(tzOffset(zone, new Date(at)) * MINUTE);
-  const on = (at: number): number => known.getOrInsertComputed(at / DAY, () => ask(at));
+  const on = (at: number): number => known.getOrInsertComputed(at / DAY, () => askOffset(zone, at));
   for (const span of STEADY_SPANS) {
     const from = Math.floor(instant / span) * span;
     if (on(from) === on(from + span)) return on(from);
   }
-  return ask(instant);
+  return askOffset(zone, instant);
 }
 
 export const toWall = (instant: number, zone: string): number => instant + offsetAt(zone, instant);
