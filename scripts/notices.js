@@ -1,4 +1,4 @@
-// The licences of the libraries in a bundle, found from esbuild's own list of what it read.
+// The licences of the libraries in a bundle, found from the bundler's own list of what it read.
 import { readdirSync, readFileSync } from 'node:fs';
 
 function licenceIn(folder) {
@@ -12,11 +12,14 @@ function licenceIn(folder) {
   return text;
 }
 
-/** One notice for each library in the results of builds that were made with `metafile`. */
-export function noticesOf(builds) {
-  const folders = builds
-    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
-    .flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+/** The files that went into esbuild's builds, which were made with `metafile`. */
+export const inputsOf = (builds) => builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+
+/** One notice for each library that these files belong to. */
+export function noticesOf(files) {
+  const folders = files.flatMap(
+    (file) => file.replaceAll('\\', '/').match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  );
   const notices = [...new Set(folders)].map((folder) => {
     const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
     return `${name} ${version}\n\n${licenceIn(folder)}\n`;

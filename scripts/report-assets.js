@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { noticesOf } from './notices.js';
+import { inputsOf, noticesOf } from './notices.js';
 
-export const ASSETS = 'src/report/html/assets.generated.ts';
+const ASSETS = 'src/report/html/assets.generated.ts';
 const ENTRIES = ['src/report/html/client/main.ts', 'src/report/html/client/style.css', 'src/what-if/worker.ts'];
 
 const bundle = (entry) =>
@@ -19,7 +19,7 @@ const bundle = (entry) =>
   });
 
 /** Every report holds a copy of some libraries, so it carries their licences. */
-const licences = (builds) => `/*!\n${noticesOf(builds).join('\n').replaceAll('©', '(c)')}*/\n`;
+const licences = (builds) => `/*!\n${noticesOf(inputsOf(builds)).join('\n').replaceAll('©', '(c)')}*/\n`;
 
 /** Returns esbuild's results. */
 export async function buildReportAssets() {

@@ -7,17 +7,13 @@ import { type ForecastOptions, forecast as forecastFacts } from './planning/fore
 import { type PlaceOptions, place as placeFacts } from './planning/place/index.ts';
 import { recover as recoverFacts } from './planning/recover/index.ts';
 import type { RecoverQuestion } from './planning/recover/question.ts';
-import { remedyFor } from './planning/remedy/index.ts';
-import { type SizeOptions, size as sizeFacts } from './planning/size/index.ts';
-import { sizeTenant } from './planning/size/tenant.ts';
+import type { SizeOptions } from './planning/size/index.ts';
 import { wordAdvice } from './report/wording/advice.ts';
 import { wordComparison } from './report/wording/comparison.ts';
 import { wordDop } from './report/wording/dop.ts';
 import { wordForecast } from './report/wording/forecast.ts';
 import { wordPlacement } from './report/wording/placement.ts';
 import { wordRecovery } from './report/wording/recover.ts';
-import { wordSimulation } from './report/wording/simulation.ts';
-import { wordSizing, wordTenantSizing } from './report/wording/sizing.ts';
 import type { Advice } from './result/advice.ts';
 import type { DesignComparison } from './result/comparison.ts';
 import type { DopResult } from './result/dop.ts';
@@ -25,17 +21,17 @@ import type { Forecast } from './result/forecast.ts';
 import type { Odds } from './result/odds.ts';
 import type { Placement } from './result/placement.ts';
 import type { Recovery } from './result/recovery.ts';
-import type { Result } from './result/simulation.ts';
-import type { Sizing, TenantSizing } from './result/sizing.ts';
 import { applyWhatIf, type WhatIf } from './scenario/edit.ts';
 import { readSource } from './scenario/source.ts';
 import { trialsOf } from './simulation/confidence.ts';
 import { oddsOf } from './simulation/odds.ts';
-import { type SimulateOptions, simulate as simulateFacts } from './simulation/simulate.ts';
+import type { SimulateOptions } from './simulation/simulate.ts';
 import { validate } from './workloads/parse.ts';
 import type { Scenario } from './workloads/scenario.ts';
 
 export { InputError, type Problem } from './base/input-error.ts';
+export { simulate } from './library/simulate.ts';
+export { size } from './library/size.ts';
 export { type CostOptions, cost } from './planning/cost/index.ts';
 export type { Advice } from './result/advice.ts';
 export type { Chargeback } from './result/chargeback.ts';
@@ -59,26 +55,11 @@ export type {
   SizeOptions,
 };
 
-interface RemedyOption {
-  /** If the scenario does not hold, looks for the cheapest larger SKU on which it does. That takes more simulations. */
-  remedy?: boolean;
-}
-
-export function simulate(scenario: Scenario, options: SimulateOptions & RemedyOption = {}): Result {
-  const facts = simulateFacts(scenario, options);
-  return wordSimulation(facts, options.remedy ? remedyFor(scenario, facts, options) : undefined);
-}
-
 /** The odds, from this many trials that each draw one value from every range. */
 export function trials(scenario: Scenario, count = 1000, seed = '1'): Odds {
   const all = trialsOf(scenario, count, seed);
   return oddsOf(all, all.runRange(0, count));
 }
-
-export const size = (scenario: Scenario, options?: SizeOptions): Sizing | TenantSizing =>
-  scenario.capacities.length > 1
-    ? wordTenantSizing(sizeTenant(scenario, { withChances: true, ...options }))
-    : wordSizing(sizeFacts(scenario, { withChances: true, ...options }));
 
 /** Takes a scenario's text, since the keys that it gives to paste keep what was typed. */
 export function place(text: string, options: WhatIf & PlaceOptions & { file?: string } = {}): Placement {

@@ -1,4 +1,4 @@
-import { simulate } from '../index.ts';
+import { simulate } from '../library/simulate.ts';
 import { allItems, type QueryResult } from '../result/simulation.ts';
 import type { Scenario } from '../workloads/scenario.ts';
 

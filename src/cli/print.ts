@@ -21,7 +21,7 @@ export async function print<T>(host: Host, format: string, result: T, view: View
 /** Prints a text, or writes it to the file `out`. */
 export async function deliverText(host: Host, out: string | undefined, text: string): Promise<void> {
   if (out === undefined) return void host.stdout.write(text);
-  (await import('./files.ts')).writeFile(out, text);
+  (await import('./write.ts')).writeFile(out, text);
   host.stderr.write(`Wrote ${out}\n`);
 }
 

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { writeFile, writeSlowly, writeWhole } from '../../src/cli/files.ts';
+import { writeFile, writeSlowly, writeWhole } from '../../src/cli/write.ts';
 import { folder } from '../support.js';
 
 describe.each([

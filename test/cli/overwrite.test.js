@@ -1,6 +1,6 @@
 import { chmodSync, chownSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { replaceText } from '../../src/cli/files.ts';
+import { replaceText } from '../../src/cli/write.ts';
 import { load, repository } from '../planning/gate/check-support.js';
 import { fabplan } from '../support.js';
 

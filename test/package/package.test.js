@@ -29,6 +29,5 @@ test('what is bundled has its notice, and is not installed too', () => {
 
 test('a library without a licence stops the build', () => {
   const path = folder({ 'node_modules/bare/package.json': { name: 'bare', version: '1.0.0' } });
-  const inputs = { [`${path()}/node_modules/bare/index.js`]: {} };
-  expect(() => noticesOf([{ metafile: { inputs } }])).toThrow('its licence was not found');
+  expect(() => noticesOf([`${path()}/node_modules/bare/index.js`])).toThrow('its licence was not found');
 });

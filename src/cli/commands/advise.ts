@@ -16,7 +16,7 @@ export const adviseCommand: CommandDefinition = (parent, host) =>
       const { advise } = await import('../../planning/advise/index.ts');
       const { wordAdvice } = await import('../../report/wording/advice.ts');
       const { adviseView } = await import('../../report/views/advise.ts');
-      const { replaceText } = await import('../files.ts');
+      const { replaceText } = await import('../write.ts');
       const { about, loadScenario } = await import('../load.ts');
       const loaded = await loadScenario(file, options);
       const { advice, rewritten } = await withProgress(host, 'Edits', (report) =>

@@ -20,7 +20,8 @@ export const compareCommand: CommandDefinition = (parent, host) =>
     .addOption(formatOption('table', 'json', 'markdown', 'html'))
     .addHelpText('after', examples('compare dataflows.yaml notebooks.yaml'))
     .action(async (files: string[], options: CompareFlags) => {
-      const { compare } = await import('../../index.ts');
+      const { compare } = await import('../../planning/compare/index.ts');
+      const { wordComparison } = await import('../../report/wording/comparison.ts');
       const { compareView } = await import('../../report/views/compare.ts');
       const { loadScenario } = await import('../load.ts');
       const { guardOutputs } = await import('../overwrite.ts');
@@ -46,5 +47,5 @@ export const compareCommand: CommandDefinition = (parent, host) =>
         };
         return compare(scenarios, { headroom, confidence, around });
       });
-      await deliver(host, options, result, compareView);
+      await deliver(host, options, wordComparison(result), compareView);
     });

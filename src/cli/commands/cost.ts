@@ -24,7 +24,7 @@ export const costCommand: CommandDefinition = (parent, host) =>
       examples('cost tenant.yaml --by workspace', 'cost tenant.yaml --idle share --format csv --out bill.csv'),
     )
     .action(async (file: string, options: ScenarioFlags & CostOptions & { out?: string }) => {
-      const { cost } = await import('../../index.ts');
+      const { cost } = await import('../../planning/cost/index.ts');
       const { about, loadScenario } = await import('../load.ts');
       const { guardOutputs } = await import('../overwrite.ts');
       guardOutputs({ inputs: [file], reports: [options.out] });

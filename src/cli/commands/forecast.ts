@@ -20,7 +20,8 @@ export const forecastCommand: CommandDefinition = (parent, host) =>
     .addOption(formatOption('table', 'json', 'markdown', 'html'))
     .addHelpText('after', examples('forecast estate.yaml --months 24', 'forecast estate.yaml --set growth.data=6%'))
     .action(async (file: string, options: ForecastFlags) => {
-      const { forecast } = await import('../../index.ts');
+      const { forecast } = await import('../../planning/forecast/index.ts');
+      const { wordForecast } = await import('../../report/wording/forecast.ts');
       const { forecastView } = await import('../../report/views/forecast.ts');
       const { about, loadScenario } = await import('../load.ts');
       const { guardOutputs } = await import('../overwrite.ts');
@@ -31,5 +32,5 @@ export const forecastCommand: CommandDefinition = (parent, host) =>
       const result = await withProgress(host, 'Months', (onProgress) =>
         about(file, () => forecast(scenario, { months, headroom, onProgress })),
       );
-      await deliver(host, options, result, forecastView);
+      await deliver(host, options, wordForecast(result), forecastView);
     });

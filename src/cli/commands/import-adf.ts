@@ -33,7 +33,8 @@ async function run(host: Host, path: string, options: ImportAdfFlags): Promise<v
   const { readFolder, resultOf, sourceOf } = await import('../../import/workspace/index.ts');
   const { importAdfView } = await import('../../report/views/import-adf.ts');
   const { validate } = await import('../../workloads/parse.ts');
-  const { readText, writeFile } = await import('../files.ts');
+  const { readText } = await import('../files.ts');
+  const { writeFile } = await import('../write.ts');
   const { guardOutputs } = await import('../overwrite.ts');
   const { isFolder } = await import('../follow.ts');
   const { format, start = today() } = options;

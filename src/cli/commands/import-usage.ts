@@ -74,7 +74,7 @@ async function run(host: Host, files: string[], options: ImportUsageFlags): Prom
   const { readUsage } = await import('../../import/usage/read/usage.ts');
   const { importUsageView } = await import('../../report/views/import-usage.ts');
   const { parseZone } = await import('../../scenario/time.ts');
-  const { writeFile, writeWhole } = await import('../files.ts');
+  const { writeFile, writeWhole } = await import('../write.ts');
   const { guardOutputs } = await import('../overwrite.ts');
   const { out } = options;
   const sku = options.sku === undefined ? undefined : chosen('SKU', options.sku, SKU_NAMES);

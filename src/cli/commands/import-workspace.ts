@@ -31,7 +31,8 @@ async function run(host: Host, dir: string, options: ImportWorkspaceFlags): Prom
   const importer = await import('../../import/workspace/index.ts');
   const { importWorkspaceView } = await import('../../report/views/import-workspace.ts');
   const { validate } = await import('../../workloads/parse.ts');
-  const { readText, writeFile } = await import('../files.ts');
+  const { readText } = await import('../files.ts');
+  const { writeFile } = await import('../write.ts');
   const { guardOutputs } = await import('../overwrite.ts');
   const { isFolder } = await import('../follow.ts');
   const { measuredFastCopies } = await import('../measured-fast-copies.ts');

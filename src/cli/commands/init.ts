@@ -53,7 +53,7 @@ export const initCommand: CommandDefinition = (parent, host) =>
     )
     .action(async (file: string, { force, format, ...flags }: SizingFlags & { force?: boolean; format: string }) => {
       const { STARTER } = await import('../../scenario/starter.ts');
-      const { writeFile } = await import('../files.ts');
+      const { writeFile } = await import('../write.ts');
       const { guardOutputs } = await import('../overwrite.ts');
       const isSized = Object.keys(flags).length > 0;
       const text = isSized ? await medallionFor(flags) : STARTER;

@@ -47,9 +47,9 @@ async function simulateWithTimeline(
   needs: SimulateOptions,
   timeline: string | undefined,
 ): Promise<Result> {
-  const { simulate } = await import('../../index.ts');
-  const { writeSlowly } = await import('../files.ts');
+  const { simulate } = await import('../../library/simulate.ts');
   if (timeline === undefined) return simulate(scenario, needs);
+  const { writeSlowly } = await import('../write.ts');
   const { timelineHeader, timelineRow } = await import('../../report/timeline-csv.ts');
   return writeSlowly(timeline, (write) => {
     write(timelineHeader(scenario.capacities.length > 1));
@@ -72,7 +72,6 @@ async function oddsFor(
 }
 
 async function run(host: Host, file: string, options: SimulateFlags): Promise<void> {
-  const { writeFile } = await import('../files.ts');
   const { guardOutputs } = await import('../overwrite.ts');
   const { about, loadScenario } = await import('../load.ts');
   const { simulateView } = await import('../../report/views/simulate.ts');
@@ -100,6 +99,6 @@ async function run(host: Host, file: string, options: SimulateFlags): Promise<vo
           displayOf(host, out === undefined ? host.stdout : undefined),
         );
   if (out === undefined) host.stdout.write(text);
-  else writeFile(out, text);
+  else (await import('../write.ts')).writeFile(out, text);
   for (const written of [out, timeline]) if (written) host.stderr.write(`Wrote ${written}\n`);
 }

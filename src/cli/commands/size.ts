@@ -57,7 +57,7 @@ export const sizeCommand: CommandDefinition = (parent, host) =>
         );
         await deliver(host, options, wordPlacement(facts), placeView);
       } else {
-        const { size } = await import('../../index.ts');
+        const { size } = await import('../../library/size.ts');
         const { sizeView } = await import('../../report/views/size.ts');
         await deliver(
           host,

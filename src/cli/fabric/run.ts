@@ -19,12 +19,13 @@ import { formatWall, toWall } from '../../scenario/time.ts';
 import { refuse } from '../../scenario/units.ts';
 import { simulate } from '../../simulation/simulate.ts';
 import { validate } from '../../workloads/parse.ts';
-import { pathFrom, pathIn, readText, replaceText, slashed, writeFile } from '../files.ts';
+import { pathFrom, pathIn, readText, slashed } from '../files.ts';
 import { followWorkspace, isFolder } from '../follow.ts';
 import type { Host } from '../host.ts';
 import { type ImportFlags, linkTo, outFileOf, printImport, today } from '../import-output.ts';
 import { measuredFastCopies } from '../measured-fast-copies.ts';
 import { guardOutputs } from '../overwrite.ts';
+import { replaceText, writeFile } from '../write.ts';
 import { readWorkspaces } from './read.ts';
 import { parseApiUrl } from './tokens.ts';
 

@@ -5,7 +5,8 @@ import { greatest, mean } from 'd3-array';
 import { refuseFile } from '../../base/input-error.ts';
 import { baselineOf, parseBaseline, pathOf, type RecordedScenario } from '../../planning/gate/baseline.ts';
 import { toJson } from '../../report/json.ts';
-import { canonical, pathFrom, readText, slashed, writeFile } from '../files.ts';
+import { canonical, pathFrom, readText, slashed } from '../files.ts';
+import { writeFile } from '../write.ts';
 
 const MOST_BYTES = 200e6;
 

@@ -7,10 +7,10 @@ import { checkView } from '../../report/views/check.ts';
 import type { GateResult } from '../../result/gate.ts';
 import { parsePercent } from '../../scenario/units.ts';
 import type { ScenarioFlags } from '../command.ts';
-import { canonical, pathFrom, slashed, writeFile } from '../files.ts';
+import { canonical, pathFrom, slashed } from '../files.ts';
 import { displayOf, EXIT, type Host, type Output } from '../host.ts';
 import { guardOutputs } from '../overwrite.ts';
-import { printProblems, render } from '../print.ts';
+import { deliverText, printProblems, render } from '../print.ts';
 import { withProgress } from '../progress.ts';
 import { BaselineFile } from './baseline-file.ts';
 import { checkFiles } from './check-files.ts';
@@ -49,10 +49,7 @@ async function publish(host: Host, gate: GateResult, options: CheckFlags): Promi
   const distinct = [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
   if (distinct.length > 0) await printProblems(host, distinct);
   if (options.update) host.stderr.write(`${gate.baseline?.updated ? 'Wrote' : 'Did not write'} ${options.baseline}\n`);
-  for (const { format, file } of reportsOf(options)) {
-    writeFile(file, await textOf(format));
-    host.stderr.write(`Wrote ${file}\n`);
-  }
+  for (const { format, file } of reportsOf(options)) await deliverText(host, file, await textOf(format));
 }
 
 export async function runCheck(host: Host, paths: string[], options: CheckFlags): Promise<void> {
