@@ -3,14 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-const fabplan = (...args) =>
+const builtCommand = (...args) =>
   execFileSync(process.execPath, ['bin/fabplan.js', ...args], {
     encoding: 'utf8',
     env: { ...process.env, COLUMNS: '80', NO_COLOR: '1' },
   });
 
-function scenarioKeys() {
-  const schema = JSON.parse(fabplan('schema'));
+async function scenarioKeys(fabplan) {
+  const schema = JSON.parse(await fabplan('schema'));
   const resolve = ({ $ref, allOf, ...own }) => {
     const base = $ref ? schema.definitions[$ref.split('/').at(-1)] : allOf?.[0];
     return base ? { ...resolve(base), ...own } : own;
@@ -87,35 +87,37 @@ function scenarioKeys() {
   ].join('\n');
 }
 
-function commandHelp() {
-  const names = (...path) =>
-    [...fabplan(...path, '--help').matchAll(/^ {2}([a-z]+) [^\n]* {2}\S/gm)]
-      .map(([, name]) => name)
-      .filter((name) => name !== 'help');
-  const paths = names().flatMap((name) => (name === 'import' ? names(name).map((inner) => [name, inner]) : [[name]]));
-  return paths.map((path) => `### ${path.join(' ')}\n\n\`\`\`text\n${fabplan(...path, '--help')}\`\`\`\n`).join('\n');
+/** The help of each command under `path`. */
+async function commandHelp(fabplan, path = []) {
+  const help = await fabplan(...path, '--help');
+  const names = [...help.matchAll(/^ {2}(?!help )([a-z]+) [^\n]* {2}\S/gm)].map(([, name]) => name);
+  if (!help.includes('\nCommands:\n')) return `### ${path.join(' ')}\n\n\`\`\`text\n${help}\`\`\`\n`;
+  return (await Promise.all(names.map((name) => commandHelp(fabplan, [...path, name])))).join('\n');
 }
 
 /** The output of `fabplan ARGUMENTS`, or of `fabplan ARGUMENTS, up to HEADING` the part before that heading. */
-function outputOf(name) {
+async function outputOf(fabplan, name) {
   const [command, heading] = name.split(', up to ');
-  const output = fabplan(...command.split(' ').slice(1));
-  return heading ? output.split(`\n${heading}\n`)[0] : output;
+  const output = await fabplan(...command.split(' ').slice(1));
+  return `\`\`\`text\n${heading ? output.split(`\n${heading}\n`)[0] : output}\`\`\`\n`;
 }
 
-/** Fills each `<!-- generated: NAME -->` block; a name that is not listed here is a command, whose output is shown. */
-export function regenerated(file) {
+const BLOCK = /(<!-- generated: (.+) -->\n)[\s\S]*?(<!-- end -->)/g;
+
+/**
+ * Fills each `<!-- generated: NAME -->` block; a name that is not listed here is a command, whose output is shown.
+ * `fabplan` gives what a command prints.
+ */
+export async function regenerated(file, fabplan) {
   const blocks = { keys: scenarioKeys, help: commandHelp };
-  return readFileSync(file, 'utf8').replace(
-    /(<!-- generated: (.+) -->\n)[\s\S]*?(<!-- end -->)/g,
-    (_, start, name, end) => {
-      const content = blocks[name]?.() ?? `\`\`\`text\n${outputOf(name)}\`\`\`\n`;
-      return `${start}\n${content}\n${end}`;
-    },
+  const page = readFileSync(file, 'utf8');
+  const contents = await Promise.all(
+    page.matchAll(BLOCK).map(([, , name]) => blocks[name]?.(fabplan) ?? outputOf(fabplan, name)),
   );
+  return page.replace(BLOCK, (_, start, _name, end) => `${start}\n${contents.shift()}\n${end}`);
 }
 
 export const GENERATED = ['README.md', 'docs/scenario.md', 'docs/commands.md'];
 
 if (process.argv[1] === fileURLToPath(import.meta.url))
-  for (const file of GENERATED) writeFileSync(file, regenerated(file));
+  for (const file of GENERATED) writeFileSync(file, await regenerated(file, builtCommand));

@@ -32,7 +32,7 @@ function shortened(line) {
   const takesSet = /^fabplan (simulate|size|advise|forecast|cost|compare) /.test(line);
   const short =
     line.replace(/--trials \d+/, '--trials 10') + (line.startsWith('fabplan forecast') ? ' --months 2' : '');
-  return short + (takesSet ? ' --set horizon=3h --set expect.confidence=1%' : '');
+  return short + (takesSet ? ' --set horizon=3h --set startEmpty=true --set expect.confidence=1%' : '');
 }
 
 /** Runs lines that start with `fabplan` one after another, beside copies of the shipped files that they name. */
@@ -54,8 +54,9 @@ async function runAll(lines) {
 }
 
 describe('the manual', () => {
-  test.each(GENERATED)('%s is up to date; `npm run docs` makes it so', (page) => {
-    expect(readFileSync(page, 'utf8')).toBe(regenerated(page));
+  test.each(GENERATED)('%s is up to date; `npm run docs` makes it so', async (page) => {
+    const printed = async (...args) => (await fabplan(args)).stdout;
+    expect(readFileSync(page, 'utf8')).toBe(await regenerated(page, printed));
   });
 
   test.each(pages.filter((page) => linesOf(page).length > 0))("%s's commands run", (page) => runAll(linesOf(page)));

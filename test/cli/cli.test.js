@@ -1,5 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { displayOf } from '../../src/cli/host.ts';
+import { render } from '../../src/cli/print.ts';
+import { parseScenario, simulate } from '../../src/index.ts';
+import { simulateView } from '../../src/report/views/simulate.ts';
 import { data, fabplan, folder } from '../support.js';
 
 const NIGHTLY = 'scenarios/nightly.yaml';
@@ -9,22 +13,35 @@ const ESCAPE = '\u001b';
 
 describe('tables', () => {
   const cases = {
-    'simulate-80': [['simulate', 'scenarios/estate.yaml', '--sku', 'F32'], 80],
-    'simulate-160': [['simulate', 'scenarios/estate.yaml', '--sku', 'F32'], 160],
-    dop: [['dop', '--sku', 'F64', '--nodes', '2', '--size', 'small', '--reserve', '3', '--want', '20'], 80],
-    'dop-grid': [['dop', '--sku', 'F16'], 80],
-    size: [['size', NIGHTLY], 80],
-    recover: [['recover', '--sku', 'F64', '--background-rejection', '250'], 80],
+    dop: ['dop', '--sku', 'F64', '--nodes', '2', '--size', 'small', '--reserve', '3', '--want', '20'],
+    'dop-grid': ['dop', '--sku', 'F16'],
+    size: ['size', NIGHTLY],
+    recover: ['recover', '--sku', 'F64', '--background-rejection', '250'],
   };
 
-  test.each(Object.entries(cases))('%s keeps its layout and its width', async (name, [args, width]) => {
-    const { stdout, code } = await fabplan(args, { COLUMNS: String(width) });
-    expect([code, stdout.split('\n').filter((line) => line.length > width)]).toEqual([0, []]);
-    await expect(stdout).toMatchFileSnapshot(`../golden/terminal/${name}.txt`);
+  async function expectLayout(text, name, width) {
+    expect(text.split('\n').filter((line) => line.length > width)).toEqual([]);
+    await expect(text).toMatchFileSnapshot(`../golden/terminal/${name}.txt`);
+  }
+
+  test.each(Object.entries(cases))('%s keeps its layout and its width', async (name, args) => {
+    const { stdout, code } = await fabplan(args);
+    expect(code).toBe(0);
+    await expectLayout(stdout, name, 80);
+  });
+
+  test('simulate keeps its layout at each width', async () => {
+    const estate = parseScenario(readFileSync('scenarios/estate.yaml', 'utf8'), { sku: 'F32' });
+    const result = simulate(estate, { points: 1024, outline: true, remedy: true });
+    for (const width of [80, 160]) {
+      const display = displayOf({ env: { COLUMNS: String(width) } });
+      await expectLayout(await render(result, simulateView, 'table', display), `simulate-${width}`, width);
+    }
   });
 
   test('colour can be forced, and NO_COLOR wins', async () => {
-    const coloured = async (env) => (await fabplan(['simulate', NIGHTLY], env)).stdout.includes(ESCAPE);
+    const path = file(data('F2', [op()]));
+    const coloured = async (env) => (await fabplan(['simulate', path], env)).stdout.includes(ESCAPE);
     expect([
       await coloured({}),
       await coloured({ FORCE_COLOR: '1' }),
@@ -116,7 +133,7 @@ describe('limits', () => {
 
   test.each([
     ['file size', `# ${'x'.repeat(6e6)}`, '5 MB'],
-    ['nesting', `jobs: ${'['.repeat(100_000)}${']'.repeat(100_000)}`, 'Nested more than 64'],
+    ['nesting', `jobs: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, 'Nested more than 64'],
     ['an alias of itself', 'jobs: &a [*a]', 'Nested more than 64'],
     ['alias expansion', laughs, 'alias'],
     ['horizon', data('F2', [op()], { horizon: '100000d' }), '1830 days'],

@@ -7,14 +7,16 @@ import { fabplan, folder } from '../support.js';
 
 const BIN = 'bin/fabplan.js';
 const NIGHTLY = 'scenarios/nightly.yaml';
+const ONE_DAY = ['--set', 'horizon=1d', '--set', 'startEmpty=true'];
 const exec = (args, options = {}) => spawnSync(process.execPath, args, { encoding: 'utf8', ...options });
 const onUnix = test.skipIf(process.platform === 'win32');
 
 test('the bytes are the same in any locale and zone, and with any number of threads', async () => {
-  const args = ['simulate', NIGHTLY, '--trials', '100', '--set', 'horizon=2d', '--format', 'json'];
+  // Enough trials that some are left when the second thread is ready.
+  const args = ['simulate', NIGHTLY, '--trials', '150', ...ONE_DAY, '--format', 'json'];
   const plain = await fabplan([...args, '--workers', '1']);
   const env = { ...process.env, TZ: 'Pacific/Chatham', LC_ALL: 'tr_TR.UTF-8' };
-  expect(JSON.parse(plain.stdout).odds.trials).toBe(100);
+  expect(JSON.parse(plain.stdout).odds.trials).toBe(150);
   expect(exec([BIN, ...args, '--workers', '2'], { env }).stdout).toBe(plain.stdout);
 });
 
@@ -37,7 +39,7 @@ test.runIf(existsSync('/dev/full'))('a full disk under standard output is exit 2
 });
 
 onUnix('a pipe can be named as the output', () => {
-  const command = [process.execPath, BIN, 'simulate', NIGHTLY, '--format', 'json', '--out', '/dev/stdout'];
+  const command = [process.execPath, BIN, 'simulate', NIGHTLY, ...ONE_DAY, '--format', 'json', '--out', '/dev/stdout'];
   const { stdout } = spawnSync('sh', ['-c', '"$@" | cat', 'sh', ...command], { encoding: 'utf8' });
   expect(JSON.parse(stdout)).toHaveProperty('verdict');
 });
@@ -45,8 +47,9 @@ onUnix('a pipe can be named as the output', () => {
 onUnix('a write that is cut short leaves the old file, and nothing else', () => {
   const path = folder({ 's.yaml': 'old' });
   const command = [process.execPath, BIN, 'init', path('s.yaml'), '--force'];
-  // Files may hold one block of 512 bytes.
-  const { status } = spawnSync('sh', ['-c', 'ulimit -f 1 && exec "$@"', 'sh', ...command]);
+  // Files may hold one block of 512 bytes, which Node's own cache would pass too.
+  const env = { ...process.env, NODE_DISABLE_COMPILE_CACHE: '1' };
+  const { status } = spawnSync('sh', ['-c', 'ulimit -f 1 && exec "$@"', 'sh', ...command], { env });
   expect([status, readdirSync(path()), readFileSync(path('s.yaml'), 'utf8')]).toEqual([2, ['s.yaml'], 'old']);
 });
 

@@ -12,7 +12,7 @@ test('the library runs without process, Buffer or require', () => {
   const { code } = transformSync(read('dist/index.js'), { format: 'iife', globalName: 'fabplan' });
   const library = runInNewContext(`${code}; fabplan`, { TextEncoder, TextDecoder, structuredClone });
   const simulated = ({ parseScenario, simulate }) =>
-    JSON.stringify(simulate(parseScenario(read('scenarios/nightly.yaml'))));
+    JSON.stringify(simulate(parseScenario(read('scenarios/nightly.yaml'), { set: ['horizon=1d', 'startEmpty=true'] })));
   expect(Object.keys(library).sort()).toEqual(Object.keys(source).sort());
   expect(simulated(library)).toBe(simulated(source));
 });

@@ -66,7 +66,7 @@ test('a limit that no edit meets calls for a larger SKU', () => {
 });
 
 describe('odds below the confidence', () => {
-  const oneDay = { horizon: '1d', ...by('06:00') };
+  const oneDay = { horizon: '1d', startEmpty: true, ...by('06:00') };
   const uncertain = load({ cron: '0 4 * * *', duration: { low: '1h', likely: '115m', high: '4h' } });
 
   test('are trouble, and the combination holds at the confidence', async () => {

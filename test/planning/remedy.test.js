@@ -12,6 +12,7 @@ const daily = (name, cuSeconds, rest) => ({
   cron: '0 2 * * *',
   ...rest,
 });
+const ONE_DAY = { horizon: '1d', startEmpty: true };
 const answer = (...args) => simulate(scenario(...args), { remedy: true });
 const sku = (name, rest) => ({ sku: name, viewers: 0, ...rest });
 
@@ -121,7 +122,7 @@ test('simulate says OK on the SKU that it names', async () => {
   const amount = fc.integer({ min: 200_000, max: 3_000_000 });
   const property = fc.property(amount, fc.integer({ min: 1, max: 3 }), async (likely, spread) => {
     const load = daily('load', { low: likely / spread, likely, high: likely * spread });
-    const file = folder({ 's.json': data('F2', [load], { horizon: '1d' }) })('s.json');
+    const file = folder({ 's.json': data('F2', [load], ONE_DAY) })('s.json');
     const [, named] = /(F\d+)\s+fits/.exec((await fabplan(['simulate', file])).stdout);
     expect((await fabplan(['simulate', file, '--sku', named])).stdout).toMatch(/^OK /);
   });
@@ -130,8 +131,7 @@ test('simulate says OK on the SKU that it names', async () => {
 
 test('the SKU that it names holds in the trials that were asked for', () => {
   // An F4 carries this in about 9 of 10 cases, so with some seeds it fails in one of four trials.
-  const on = (name) =>
-    scenario(name, [daily('load', { low: 200_000, likely: 250_000, high: 390_000 })], { horizon: '1d' });
+  const on = (name) => scenario(name, [daily('load', { low: 200_000, likely: 250_000, high: 390_000 })], ONE_DAY);
   const seeds = ['6', '7'];
   const named = seeds.map(
     (seed) => simulate(on('F2'), { remedy: true, seed, odds: trials(on('F2'), 4, seed) }).remedy.skus[0],

@@ -11,7 +11,7 @@ test('charges for each run grow with the load', () => {
   const hourly = pipeline('hourly', [{ name: 'each', type: 'foreach', items: 19, activities: [copy] }], {
     every: '1h',
   });
-  const { recommended, skus } = sized('F2', [hourly], { horizon: '2d' });
+  const { recommended, skus } = sized('F2', [hourly], { horizon: '2d', startEmpty: true });
   expect(recommended).toBe('F4');
   expect(skus[0].headroomPct).toBeCloseTo(5, 0);
 });

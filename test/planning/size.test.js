@@ -112,7 +112,9 @@ describe('size', () => {
       const text = JSON.stringify(given);
       const { recommended, skus } = size(parseScenario(text), { headroom: 0.2, withChances: false });
       const sku = recommended ?? 'F2048';
-      expect(simulate(parseScenario(text, { sku })).verdict).toBe(recommended ? 'ok' : skus.at(-1).verdict);
+      expect(simulate(parseScenario(text, { sku }), { ranges: false }).verdict).toBe(
+        recommended ? 'ok' : skus.at(-1).verdict,
+      );
     });
     await fc.assert(property, { seed: 9, numRuns: 25 });
   });

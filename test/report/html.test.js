@@ -171,7 +171,7 @@ describe('a large scenario', () => {
   test.each([
     [100, 50_000],
     // Past 120,000 runs, spans are also thinned while it runs.
-    [2000, 150_000],
+    [2000, 125_000],
   ])('of %i jobs and %i runs in 30 days is under 2.5 MB, with every run counted', async (jobs, runs) => {
     const page = await report(month(jobs, runs));
     expect(Buffer.byteLength(page)).toBeLessThan(2.5e6);

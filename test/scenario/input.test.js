@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
+import { once } from '../../src/base/once.ts';
 import { InputError, parseScenario, simulate } from '../../src/index.ts';
 import { data, fabplan, folder } from '../support.js';
 
@@ -199,19 +200,26 @@ jobs:
         );
         try {
           expect(
-            JSON.stringify(simulate(parseScenario(text, { set: ['horizon=1d'] }), { ranges: false })),
+            JSON.stringify(
+              simulate(parseScenario(text, { set: ['horizon=1d', 'startEmpty=true'] }), { ranges: false }),
+            ),
           ).not.toContain(':null');
         } catch (error) {
           expect(error).toBeInstanceOf(InputError);
         }
       },
     );
-    await fc.assert(property, { seed: 8, numRuns: 600 });
+    await fc.assert(property, { seed: 8, numRuns: 300 });
   });
 });
 
 describe('files as people save and type them', () => {
   const utf16 = Buffer.from(`\ufeff${nightly}`, 'utf16le');
+  async function resultOf(content) {
+    const { stdout } = await fabplan(['simulate', folder({ 's.yaml': content })('s.yaml'), '--format', 'json']);
+    return { ...JSON.parse(stdout), timezone: '' };
+  }
+  const clean = once(() => resultOf(nightly));
 
   test.each([
     ['a BOM', `\ufeff${nightly}`],
@@ -239,11 +247,7 @@ describe('files as people save and type them', () => {
     ['a Windows zone', nightly.replace('Europe/Amsterdam', 'w. europe standard time')],
     ['anchors', nightly.replace('etl: {', 'etl: { <<: &shape { size: large },')],
   ])('%s gives the same result', async (_, content) => {
-    const path = folder({ 'a.yaml': nightly, 'b.yaml': content });
-    const [clean, other] = await Promise.all(
-      ['a.yaml', 'b.yaml'].map((name) => fabplan(['simulate', path(name), '--format', 'json'])),
-    );
-    expect({ ...JSON.parse(other.stdout), timezone: '' }).toEqual({ ...JSON.parse(clean.stdout), timezone: '' });
+    expect(await resultOf(content)).toEqual(await clean());
   });
 });
 

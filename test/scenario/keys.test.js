@@ -273,13 +273,14 @@ const recording = (cuSeconds) =>
     .concat([1, 2].map((group) => `1,${group},2027-03-01T00:00:10Z,60,${cuSeconds},background,0`))
     .join('\n');
 
-/** The pause spares a day of draining in each of a thousand simulations. */
-const UNTIL_PAUSED = { sku: 'F8', changes: [{ at: '3h', pause: true }] };
+/** A pause spares a day of draining in each of a thousand simulations, but beside what recurs it takes weeks to price. */
+const capacityFor = (jobs) =>
+  /"(every|cron)"/.test(JSON.stringify(jobs)) ? 'F8' : { sku: 'F8', changes: [{ at: '3h', pause: true }] };
 
 const figuresOnly = (key, value) => (key === 'basis' || key === 'assumptions' ? undefined : value);
 
 /** The result of a scenario around one job or activity, or nothing if it is refused. */
-async function resultOf(kind, item, { beside = [], when, capacity = UNTIL_PAUSED, ...top } = {}) {
+async function resultOf(kind, item, { beside = [], when, capacity, ...top } = {}) {
   const before = operation('before', 1);
   const jobs =
     kind === 'job'
@@ -289,8 +290,9 @@ async function resultOf(kind, item, { beside = [], when, capacity = UNTIL_PAUSED
     ? [operation('child', 1, { duration: '1m', schedules: [] }), operation('twin', 2, { schedules: [] })]
     : [];
   const all = [...jobs, ...invoked].concat(beside).map((job) => ({ workspace: top.workspaces && 'near', ...job }));
-  const scenario = firstDay(capacity, all, {
+  const scenario = firstDay(capacity ?? capacityFor(all), all, {
     start: '2027-03-01',
+    startEmpty: true,
     horizon: '1h',
     pools: { auto: smallPool({ min: 1, max: 4 }), fixed: smallPool(1) },
     integrationRuntimes: { large: { type: 'managed-vnet', cores: 32 } },

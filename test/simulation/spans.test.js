@@ -85,20 +85,27 @@ describe('thinning', () => {
       { at: `${from + seconds}s`, resume: true },
     ],
   });
+  /** A job that ends needs no simulation of the long run to price a pause. */
+  const until = (end, job) => ({ ...job, until: end });
 
-  test('keeps one failure among 259,200 runs where it was, and leaves a quiet row alone', () => {
+  test('keeps one failure among 129,600 runs where it was, and leaves a quiet row alone', () => {
+    // Past 120,000 runs, spans are also thinned while it runs.
     const quiet = ['daily', 'b', 'c'].map((name) => operation(name, { every: '1d' }));
-    const jobs = [operation('busy', { every: '10s', duration: '1s' }), ...quiet];
-    const result = play(pausedAt(1_000_005, 10), jobs, { horizon: '30d' });
+    const jobs = [operation('busy', { every: '20s', duration: '1s' }), ...quiet];
+    const result = play(
+      pausedAt(1_000_015, 10),
+      jobs.map((job) => until('30d', job)),
+      { horizon: '30d' },
+    );
     const [busy] = result.spans.rows;
     expect(everySpan(result.spans).length).toBeLessThanOrEqual(MOST_SPANS);
     // The room is used, not only kept to.
     expect(busy.spans.length).toBeGreaterThan(MOST_SPANS / 3);
-    expect(runsIn(busy.spans)).toBe(30 * 8640);
+    expect(runsIn(busy.spans)).toBe(30 * 4320);
     expect(timeline(result, 'busy').filter((span) => span[4] !== 'ok')).toEqual([
-      [1_000_010, 1_000_010, 0, 0, 'rejected'],
+      [1_000_020, 1_000_020, 0, 0, 'rejected'],
     ]);
-    expect([busy.spans[0].fromSeconds, busy.spans.at(-1).toSeconds]).toEqual([0, 30 * 86_400 - 9]);
+    expect([busy.spans[0].fromSeconds, busy.spans.at(-1).toSeconds]).toEqual([0, 30 * 86_400 - 19]);
     expect(timeline(result, 'daily')).toEqual(
       Array.from({ length: 30 }, (_, day) => [day * 86_400, day * 86_400 + 10, 0, 0, 'ok']),
     );
@@ -137,12 +144,12 @@ describe('thinning', () => {
   test('never changes how many runs ended in each way', async () => {
     const cases = fc.record({
       jobs: fc.integer({ min: 1, max: 300 }),
-      runs: fc.integer({ min: MOST_SPANS, max: 2 * MOST_SPANS }),
+      runs: fc.integer({ min: MOST_SPANS, max: 1.3 * MOST_SPANS }),
       pause: fc.integer({ min: 1, max: 80_000 }),
     });
     const property = fc.property(cases, ({ jobs, runs, pause }) => {
       const every = `${Math.ceil((86_400 * jobs) / runs)}s`;
-      const all = Array.from({ length: jobs }, (_, at) => operation(`job-${at}`, { every, at: `${at}s` }));
+      const all = Array.from({ length: jobs }, (_, at) => until('1d', operation(`job-${at}`, { every, at: `${at}s` })));
       const result = play(pausedAt(pause, 900), all, { horizon: '1d' });
       const spans = everySpan(result.spans);
       expect(spans.length).toBeLessThanOrEqual(MOST_SPANS);

@@ -42,7 +42,9 @@ async function reportOf(files, ...options) {
   return { page, path, reply, ask };
 }
 
-const day = (capacity, jobs, rest) => ({ 's.yaml': data(capacity, jobs, { horizon: '1d', ...rest }) });
+const day = (capacity, jobs, rest) => ({
+  's.yaml': data(capacity, jobs, { horizon: '1d', startEmpty: true, ...rest }),
+});
 const job = (index, keys) => ({ index, enabled: true, shiftMinutes: 0, ...keys });
 const nightly = (name, keys) => operation(name, 1000, { cron: '0 2 * * *', ...keys });
 

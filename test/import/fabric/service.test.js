@@ -224,10 +224,10 @@ describe('faults', () => {
   test('a request is not repeated before Retry-After has passed', async () => {
     withLimits({ firstPauseMs: 0 });
     const result = await imported(small(), {
-      instead: on(/instances$/, fault(429, 'RequestBlocked', { 'retry-after': '1' }), 1),
+      instead: on(/instances$/, fault(429, 'RequestBlocked', { 'retry-after': '0.25' }), 1),
     });
     const [first, second] = asked(result, /instances$/);
-    expect(second.atMs - first.atMs).toBeGreaterThan(990);
+    expect(second.atMs - first.atMs).toBeGreaterThan(240);
     expect(result.notes('unreadable')).toEqual([]);
   });
 

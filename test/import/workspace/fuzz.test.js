@@ -64,7 +64,10 @@ async function outcome(files, ...options) {
   const { code, stderr, file } = await tryImport(files, ...options);
   expect([0, 2], stderr).toContain(code);
   if (code === 0)
-    expect(await fabplan(['simulate', file, '--set', 'horizon=1h'])).toMatchObject({ code: 0, stderr: '' });
+    expect(await fabplan(['simulate', file, '--set', 'horizon=1h', '--set', 'startEmpty=true'])).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
   return code;
 }
 
