@@ -1,6 +1,7 @@
 // Times whole processes.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import { median } from 'd3-array';
 
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -23,11 +24,16 @@ export function run([program, ...args]) {
 /** The median time of each command. They take turns, so that a busy moment slows them alike. */
 export function time(rounds, ...commands) {
   const samples = Array.from({ length: rounds }, () => commands.map((command) => run(command).ms));
-  return commands.map((_, index) => samples.map((round) => round[index]).sort((a, b) => a - b)[rounds >> 1]);
+  return commands.map((_, index) => median(samples, (round) => round[index]));
 }
 
-export const megabytes = ([program, ...args]) =>
-  Number(run([program, '--require', pathOf('peak.cjs'), ...args]).extra) / 1000;
+/** The median time of a command, and its median peak of memory in megabytes. */
+export function timeAndMemory(rounds, [program, ...args]) {
+  const runs = Array.from({ length: rounds }, () => run([program, '--require', pathOf('peak.cjs'), ...args]));
+  return [median(runs, ({ ms }) => ms), median(runs, ({ extra }) => extra / 1000)];
+}
+
+export const megabytes = (command) => timeAndMemory(1, command)[1];
 
 /** Prints one line. `met` is whether its goal, if it has one, is met. */
 export function report(work, figures, met) {

@@ -1,4 +1,4 @@
-// npm run bench -- [simpy_baseline.py] [--python PATH] [--release CHECKOUT] [--seed N] [--only SECTION,...]
+// npm run bench -- [simpy_baseline.py] [--python PATH] [--release CHECKOUT] [--seed N] [--only SECTION,...] [--rounds N]
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -6,11 +6,13 @@ import { parseArgs } from 'node:util';
 import { randomLcg } from 'd3-random';
 import { stringify } from 'yaml';
 import { estate, tenant } from './inputs/estate.js';
+import { writeFactory, writeTemplate } from './inputs/factory.js';
 import { writeScenarios } from './inputs/gate.js';
-import { manyOf, SHAPES, TYPES } from './inputs/shapes.js';
-import { writeOperations } from './inputs/usage.js';
+import { startService, TOKENS } from './inputs/service.js';
+import { dataflows, manyOf, owners, SHAPES, TYPES } from './inputs/shapes.js';
+import { writeOperations, writeRecords, writeWorkbook } from './inputs/usage.js';
 import { writeWorkspace } from './inputs/workspace.js';
-import { fabplan, megabytes, ms, node, report, run, time, times } from './measure.js';
+import { fabplan, megabytes, ms, node, report, run, time, timeAndMemory, times } from './measure.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,6 +22,7 @@ const { values, positionals } = parseArgs({
     seed: { type: 'string', default: String(Date.now() % 100_000) },
     release: { type: 'string' },
     only: { type: 'string' },
+    rounds: { type: 'string', default: '3' },
   },
 });
 const [baseline] = positionals;
@@ -60,6 +63,9 @@ function startUp() {
     ['explain', fabplan('explain', NIGHTLY, 'ingest')],
     ['recover', fabplan('recover', '--sku', 'F64', '--background-rejection', '250')],
     ['partition', fabplan('partition', '--start', '2024-01-01', '--end', '2025-01-01', '--interval', '1d')],
+    ['size, two jobs', fabplan('size', small)],
+    ['cost, two jobs', fabplan('cost', small)],
+    ['check, two jobs', fabplan('check', small)],
     ['check, one file', fabplan('check', NIGHTLY)],
   ];
   const [bare, ...spent] = time(11, BARE, ...cases.map(([, command]) => command));
@@ -163,10 +169,9 @@ function tenants() {
 
 /** Times `make(1)` and `make(10)`, which each write their input and give the command. */
 function tenfold(work, make) {
-  const [[small, smallMb], [large, largeMb]] = [1, 10].map((scale) => {
-    const command = make(scale);
-    return [time(3, command)[0], megabytes(command)];
-  });
+  const [[small, smallMb], [large, largeMb]] = [1, 10].map((scale) =>
+    timeAndMemory(Number(values.rounds), make(scale)),
+  );
   report(
     work,
     `${ms(large)}, ${largeMb.toFixed(0)} MB: ${times(large / small)} and ${times(largeMb / smallMb)} those of a tenth`,
@@ -189,29 +194,37 @@ function shapes() {
 
 function commands() {
   const jobs = (scale) => shaped(SHAPES['2,000 jobs'], scale);
-  for (const format of ['json', 'markdown', 'html'])
-    tenfold(`2,000 jobs, as ${format}`, (scale) => fabplan('simulate', jobs(scale), '--format', format));
-  for (const command of ['size', 'advise', 'check'])
+  for (const command of ['size', 'advise', 'check', 'cost', 'forecast'])
     tenfold(`2,000 jobs, ${command}`, (scale) => fabplan(command, jobs(scale)));
+  tenfold('2,000 jobs, compare', (scale) => fabplan('compare', jobs(scale), jobs(scale)));
+  tenfold('20 designs, compare', (scale) => fabplan('compare', ...new Array(2 * scale).fill(NIGHTLY)));
+  tenfold('2,000 workspaces, cost', (scale) =>
+    fabplan('cost', save('tenant.yaml', owners(200 * scale)), '--by', 'workspace', '--idle', 'share'),
+  );
+  tenfold('1,000 queries, explain', (scale) => fabplan('explain', save('flow.yaml', dataflows(10 * scale)), 'flows'));
   tenfold('2,000 jobs, through the library', (scale) => library(jobs(scale)));
   tenfold('2,000 jobs, explain', (scale) => fabplan('explain', jobs(scale), 'job 1'));
   tenfold('a timeline of 360 days', (scale) =>
     fabplan('simulate', NIGHTLY, '--set', `horizon=${36 * scale}d`, '--timeline', at('timeline.csv')),
   );
   tenfold('2,000 trials', (scale) => fabplan('simulate', NIGHTLY, '--trials', String(200 * scale)));
-  tenfold('100,000 partitions', (scale) =>
-    fabplan(
-      'partition',
-      '--start',
-      '2024-01-01',
-      '--end',
-      '2024-03-10',
-      '--interval',
-      `${10 / scale}m`,
-      '--format',
-      'items',
-    ),
-  );
+}
+
+/** Each printer, on results that grow with the input. */
+function formats() {
+  const jobs = (scale) => shaped(SHAPES['2,000 jobs'], scale);
+  // Every job misses its limit, so that the gate has as much to say as it can.
+  const failing = ['--set', 'expect.jobs={ "*": { maxRuntime: 1s } }'];
+  const days = ['--start', '2024-01-01', '--end', '2024-03-10'];
+  for (const [work, names, make] of [
+    ['2,000 jobs, simulate', 'table json markdown html', (scale) => ['simulate', jobs(scale)]],
+    ['2,000 jobs, cost', 'table json markdown html csv', (scale) => ['cost', jobs(scale)]],
+    ['2,000 misses, check', 'table json markdown junit github', (scale) => ['check', jobs(scale), ...failing]],
+    ['100,000 partitions', 'table json items', (scale) => ['partition', ...days, '--interval', `${10 / scale}m`]],
+  ]) {
+    for (const format of names.split(' '))
+      tenfold(`${work}, as ${format}`, (scale) => fabplan(...make(scale), '--format', format));
+  }
 }
 
 function types() {
@@ -221,21 +234,27 @@ function types() {
 
 function gate() {
   writeScenarios(at('gate'), 200, seed);
-  const formats = ['table', 'json', 'markdown', 'junit', 'github'];
+  const names = ['table', 'json', 'markdown', 'junit', 'github'];
   const [bare] = time(41, BARE);
   for (const [index, spent] of time(
     3,
-    ...formats.map((format) => fabplan('check', at('gate'), '--format', format)),
+    ...names.map((format) => fabplan('check', at('gate'), '--format', format)),
   ).entries()) {
     report(
-      `check 200 scenarios, as ${formats[index]}`,
+      `check 200 scenarios, as ${names[index]}`,
       `${ms(spent)}: ${times(spent / (200 * bare))} 200 starts of Node`,
       spent < 40 * bare,
     );
   }
+  for (const scale of [1, 10]) writeScenarios(at(`gate-${scale}`), 20 * scale, seed);
+  const baselined = (scale) => ['check', at(`gate-${scale}`), '--baseline', at(`baseline-${scale}.json`)];
+  tenfold('recording a baseline of 200', (scale) => fabplan(...baselined(scale), '--update'));
+  tenfold('checking 200 against it', (scale) => fabplan(...baselined(scale)));
 }
 
-function imports() {
+const imported = (...args) => fabplan('import', ...args, '--out', at('imported.yaml'), '--force');
+
+function usage() {
   const importing = (scale) =>
     fabplan('import', 'usage', at(`usage-${scale}.csv`), '--sku', 'F64', '--out', at(`usage-${scale}.yaml`), '--force');
   for (const scale of [1, 10]) writeOperations(at(`usage-${scale}.csv`), 100_000 * scale, seed);
@@ -249,18 +268,63 @@ function imports() {
   );
   tenfold('  against a tenth', importing);
   tenfold('a replay of a million operations', (scale) => fabplan('simulate', at(`usage-${scale}.yaml`)));
-  tenfold('import workspace, 800 pipelines', (scale) => {
-    writeWorkspace(at(`workspace-${scale}`), 80 * scale, seed);
-    return fabplan('import', 'workspace', at(`workspace-${scale}`), '--out', at('workspace.yaml'), '--force');
-  });
+}
+
+function usageFormats() {
+  for (const scale of [1, 10]) writeOperations(at(`rows-${scale}.csv`), 15_000 * scale, seed);
+  for (const [format, write] of Object.entries({ xlsx: writeWorkbook, json: writeRecords, jsonl: writeRecords })) {
+    tenfold(`import usage, 150,000 rows as ${format}`, (scale) => {
+      write(at(`rows.${format}`), at(`rows-${scale}.csv`));
+      return imported('usage', at(`rows.${format}`), '--sku', 'F64', '--allow-truncated');
+    });
+  }
+}
+
+/** The imports of items' definitions. */
+async function definitions() {
+  const [workspace, factory] = ['workspace', 'factory'].map((name) => (scale) => at(`${name}-${scale}`));
+  const services = {};
+  for (const scale of [1, 10]) {
+    writeWorkspace(workspace(scale), 80 * scale, seed);
+    writeFactory(factory(scale), 80 * scale, seed);
+    writeTemplate(`${factory(scale)}.json`, 80 * scale, seed);
+    writeOperations(`${workspace(scale)}.csv`, 10_000 * scale, seed);
+    services[scale] = await startService(20 * scale, seed);
+  }
+  tenfold('import workspace, 800 pipelines', (scale) => imported('workspace', workspace(scale)));
+  tenfold('  with --link', (scale) => imported('workspace', workspace(scale), '--link'));
+  tenfold('  with 100,000 rows of usage', (scale) =>
+    imported('workspace', workspace(scale), '--usage', `${workspace(scale)}.csv`),
+  );
+  tenfold('import adf, 800 pipelines', (scale) => imported('adf', factory(scale)));
+  tenfold('  from an ARM template', (scale) => imported('adf', `${factory(scale)}.json`));
+  tenfold('  as Fabric', (scale) => imported('adf', factory(scale), '--as', 'fabric'));
+  Object.assign(process.env, TOKENS);
+  tenfold('import fabric, 200 pipelines of 7 runs', (scale) =>
+    imported('fabric', 'Sales', '--api-url', services[scale], '--start', '2027-03-01'),
+  );
 }
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, seed ${seed}`);
 try {
-  for (const section of [startUp, simpy, againstRelease, planners, tenants, gate, imports, shapes, commands, types]) {
+  for (const section of [
+    startUp,
+    simpy,
+    againstRelease,
+    planners,
+    tenants,
+    gate,
+    usage,
+    usageFormats,
+    definitions,
+    shapes,
+    commands,
+    formats,
+    types,
+  ]) {
     if (values.only && !values.only.split(',').includes(section.name)) continue;
     console.log(`\n${section.name}`);
-    section();
+    await section();
   }
 } finally {
   rmSync(folder, { recursive: true });

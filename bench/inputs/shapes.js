@@ -135,3 +135,25 @@ export const manyOf = (job) =>
     list(20, (index) => ({ name: `job ${index}`, ...job, at: `${29 * index}s`, every: '10m' })),
     { horizon: '30d' },
   );
+
+/** A daily job in each of so many workspaces, which fifty owners share. */
+export function owners(count) {
+  const names = list(count, (index) => `workspace ${index}`);
+  const jobs = names.map((name, index) => ({
+    name,
+    workspace: name,
+    type: 'operation',
+    cron: `0 ${index % 24} * * *`,
+    duration: '5m',
+    cuSeconds: 100 + index,
+  }));
+  const workspaces = Object.fromEntries(names.map((name, index) => [name, { owner: `team ${index % 50}` }]));
+  return on('F512', jobs, { workspaces });
+}
+
+/** One pipeline, called flows, with so many dataflows of ten queries. */
+export function dataflows(count) {
+  const source = (index) => ({ connector: 'azure-sql', rows: 10_000 * (index + 1) });
+  const queries = list(10, (index) => ({ name: `table ${index}`, source: source(index), destination: 'lakehouse' }));
+  return on('F2048', [{ name: 'flows', ...pipeline(...list(count, () => ({ type: 'dataflow', queries }))) }]);
+}

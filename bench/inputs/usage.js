@@ -1,5 +1,6 @@
 // Makes up a Capacity Metrics export of timepoint operations: 14 days of 500 items, nine rows in ten a report query.
-import { closeSync, openSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { createZipArchiveSync, ZipEntry } from 'node:zlib';
 import { randomLcg } from 'd3-random';
 
 const HEADER =
@@ -50,4 +51,44 @@ export function writeOperations(file, rows, seed) {
   writeSync(handle, text);
   closeSync(handle);
   return total;
+}
+
+/** The rows of such an export, each a list of its cells. */
+const rowsIn = (file) =>
+  readFileSync(file, 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.split(','));
+
+/** Saves such an export as Excel does: with shared texts, and dates as days since 1900. */
+export function writeWorkbook(file, from) {
+  const texts = new Map();
+  const cellOf = (text) => {
+    if (/ [AP]M$/.test(text)) return `<c s="1"><v>${Date.parse(`${text} UTC`) / 86_400_000 + 25_569}</v></c>`;
+    return Number.isNaN(Number(text))
+      ? `<c t="s"><v>${texts.getOrInsert(text, texts.size)}</v></c>`
+      : `<c><v>${text}</v></c>`;
+  };
+  const rows = rowsIn(from).map((cells, at) => `<row r="${at + 1}">${cells.map(cellOf).join('')}</row>`);
+  const links = ['worksheet', 'styles', 'sharedStrings'].map(
+    (type) => `<Relationship Id="${type}" Type="relationships/${type}" Target="${type}.xml"/>`,
+  );
+  const parts = {
+    '_rels/workbook.xml.rels': `<Relationships>${links.join('')}</Relationships>`,
+    'workbook.xml': '<workbook><sheets><sheet r:id="worksheet"/></sheets></workbook>',
+    'styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
+    'sharedStrings.xml': `<sst>${Array.from(texts.keys(), (text) => `<si><t>${text}</t></si>`).join('')}</sst>`,
+    'worksheet.xml': `<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`,
+  };
+  const entries = Object.entries(parts).map(([name, xml]) => ZipEntry.createSync(`xl/${name}`, Buffer.from(xml)));
+  writeFileSync(file, Buffer.concat([...createZipArchiveSync(entries)]));
+}
+
+/** Saves such an export as records: a list, or in a `.jsonl` file one on each line. */
+export function writeRecords(file, from) {
+  const [titles, ...rows] = rowsIn(from);
+  const records = rows.map((cells) =>
+    JSON.stringify(Object.fromEntries(titles.map((title, at) => [title, cells[at]]))),
+  );
+  writeFileSync(file, file.endsWith('.jsonl') ? records.join('\n') : `[${records.join(',\n')}]`);
 }
