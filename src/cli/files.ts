@@ -33,7 +33,15 @@ export function readBytes(file: string, mostBytes: number): Uint8Array {
 /** UTF-8, or whatever a byte order mark says. */
 export const readText = (file: string, mostBytes: number): string => legacyHookDecode(readBytes(file, mostBytes));
 
-/** The same for the first bytes of a file of any size. */
+/** The same, for a caller who wants to hear of each file. */
+export const readTextAnd =
+  (onRead: (file: string) => void): typeof readText =>
+  (file, mostBytes) => {
+    onRead(file);
+    return readText(file, mostBytes);
+  };
+
+/** `readText` for the first bytes of a file of any size. */
 export function readStart(file: string, bytes: number): string {
   const start = Buffer.alloc(bytes);
   const read = touching(file, 'read', () => withOpen(file, 'r', (handle) => fs.readSync(handle, start)));

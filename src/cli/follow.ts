@@ -4,7 +4,7 @@ import { folderLinks, textOf } from '../scenario/outline.ts';
 import { type Path, valueAt } from '../scenario/path.ts';
 import type { Source } from '../scenario/source.ts';
 import { quote } from '../scenario/suggest.ts';
-import { pathIn, readText, slashed, touching } from './files.ts';
+import { pathIn, readTextAnd, slashed, touching } from './files.ts';
 
 export const isFolder = (path: string): boolean =>
   touching(path, 'read', () => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true);
@@ -18,7 +18,7 @@ function folderAt(source: Source, path: Path): string {
 }
 
 /** Replaces the folders that a scenario follows, and their `overrides`, with the jobs that they stand for. */
-export async function followWorkspace(source: Source): Promise<Source> {
+export async function followWorkspace(source: Source, onRead = (): void => {}): Promise<Source> {
   const links = folderLinks(source.data);
   if (links.length === 0) return source;
   if (links.every(({ workspace }) => workspace) && valueAt(source.data, ['exclude']) !== undefined) {
@@ -27,5 +27,5 @@ export async function followWorkspace(source: Source): Promise<Source> {
   }
   const dirs = links.map(({ path, workspace }) => ({ dir: folderAt(source, path), workspace }));
   const { follow } = await import('../import/workspace/follow.ts');
-  return follow(source, dirs, readText);
+  return follow(source, dirs, readTextAnd(onRead));
 }

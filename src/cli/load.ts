@@ -6,6 +6,8 @@ import { validate } from '../workloads/parse.ts';
 import type { Scenario } from '../workloads/scenario.ts';
 import { readText } from './files.ts';
 import { followWorkspace } from './follow.ts';
+import type { Host } from './host.ts';
+import { type ReportProgress, withProgress } from './progress.ts';
 import { loadRecordings } from './recordings.ts';
 
 export interface Loaded {
@@ -22,17 +24,20 @@ export interface Loaded {
 }
 
 /** Reads a scenario file, and whatever it points at. */
-export async function loadScenario(file: string, whatIf: WhatIf): Promise<Loaded> {
+export async function readScenario(file: string, whatIf: WhatIf, report: ReportProgress): Promise<Loaded> {
   const text = readText(file, 2 * LIMITS.scenarioBytes);
   // These keys decide how a workspace is read, so they are set before it is.
   const isEarly = (setting: string): boolean => /^\s*(start|timezone|workspaces?|exclude|overrides)\b/.test(setting);
   const { sku, rules, set = [] } = whatIf;
-  const written = applyWhatIf(readSource(text, file), { set: set.filter(isEarly) });
-  const followed = await followWorkspace(written);
+  const written = applyWhatIf(
+    readSource(text, file, (share) => report(0.5 * share)),
+    { set: set.filter(isEarly) },
+  );
+  const followed = await followWorkspace(written, () => report(0.5));
   const beforeSku = applyWhatIf(followed, { rules, set: set.filter((setting) => !isEarly(setting)) });
   const source = applyWhatIf(beforeSku, { sku });
   const scenario = validate(source);
-  const attach = await loadRecordings(scenario, source);
+  const attach = await loadRecordings(scenario, source, () => report(0.8));
   return {
     text,
     written,
@@ -42,6 +47,10 @@ export async function loadScenario(file: string, whatIf: WhatIf): Promise<Loaded
     resolve: (edited) => attach(validate(edited)),
   };
 }
+
+/** The same with a progress bar of its own. */
+export const loadScenario = (host: Host, file: string, whatIf: WhatIf): Promise<Loaded> =>
+  withProgress(host, 'Reading', (report) => readScenario(file, whatIf, report));
 
 /** Names the file in problems that are found after parsing, such as a limit that the simulation meets. */
 export async function about<T>(file: string, work: () => T | Promise<T>): Promise<T> {

@@ -31,6 +31,7 @@ export const COMMA_HINT = 'Inside { } or [ ], a comma ends the value: put a valu
 const STAR_HINT = 'A value that starts with * is a YAML alias. Put a cron expression in quotes: cron: "*/5 * * * *".';
 const TOO_DEEP = `Nested more than ${LIMITS.nesting} deep, which is fabplan's limit.`;
 
+const LINES_PER_REPORT = 500;
 const YAML_OPTIONS = { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
 
 const SYNTAX_HINTS: Partial<Record<YAMLError['code'], string>> = {
@@ -120,13 +121,19 @@ export function excessOf(text: string): string | undefined {
   return undefined;
 }
 
-export function readSource(typed: string, file: string): Source {
+/** `onProgress` is told now and then which share of the text has been read. */
+export function readSource(typed: string, file: string, onProgress?: (share: number) => void): Source {
   const text = mended(typed);
   const refuse = (message: string): never => refuseFile(file, message);
   const excess = excessOf(text);
   if (excess) refuse(excess);
 
   const lineCounter = new LineCounter();
+  const { addNewLine } = lineCounter;
+  lineCounter.addNewLine = (offset) => {
+    if (lineCounter.lineStarts.length % LINES_PER_REPORT === 0) onProgress?.(offset / text.length);
+    return addNewLine(offset);
+  };
   const document = parseDocument(text, { ...YAML_OPTIONS, lineCounter });
   const positionAt = (offset: number): Required<Position> => {
     const { line, col } = lineCounter.linePos(offset);

@@ -164,7 +164,8 @@ export function simulate(scenario: Scenario, options: SimulateOptions = {}): Sim
     onRunEnd: gantt?.record.bind(gantt),
   };
 
-  const judged = evaluate(compiled, isLongRun ? {} : watched);
+  const onProgress = (share: number): void => options.onProgress?.(0.3 * share);
+  const judged = evaluate(compiled, { ...(!isLongRun && watched), onProgress });
   options.onProgress?.(0.3);
   const { outlook, score: overall } = judged;
   const week = isLongRun ? worstWeek(judged.pass.days) : undefined;

@@ -18,7 +18,7 @@ export const adviseCommand: CommandDefinition = (parent, host) =>
       const { adviseView } = await import('../../report/views/advise.ts');
       const { replaceText } = await import('../write.ts');
       const { about, loadScenario } = await import('../load.ts');
-      const loaded = await loadScenario(file, options);
+      const loaded = await loadScenario(host, file, options);
       const { advice, rewritten } = await withProgress(host, 'Edits', (report) =>
         about(file, () => advise(loaded, report)),
       );

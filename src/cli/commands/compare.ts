@@ -29,7 +29,7 @@ export const compareCommand: CommandDefinition = (parent, host) =>
       const headroom = readOption('--headroom', options.headroom, parsePercent);
       const confidence = readOption('--confidence', options.confidence, parseConfidence);
       const loaded: Scenario[] = [];
-      for (const file of files) loaded.push((await loadScenario(file, options)).scenario);
+      for (const file of files) loaded.push((await loadScenario(host, file, options)).scenario);
       // A design is often a copy of another, name and all.
       const scenarios = loaded.map((scenario, at) =>
         loaded.some((other) => other !== scenario && other.name === scenario.name)
@@ -37,15 +37,18 @@ export const compareCommand: CommandDefinition = (parent, host) =>
           : scenario,
       );
       const result = await withProgress(host, 'Designs', async (report) => {
+        let current = 0;
+        const onProgress = (share: number): void => report((current + share) / files.length);
         const around = <T>(index: number, work: () => T): T => {
-          report(index / files.length);
+          current = index;
+          onProgress(0);
           try {
             return work();
           } catch (error) {
             throw located(error, files[index]!);
           }
         };
-        return compare(scenarios, { headroom, confidence, around });
+        return compare(scenarios, { headroom, confidence, around, onProgress });
       });
       await deliver(host, options, wordComparison(result), compareView);
     });

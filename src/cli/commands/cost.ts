@@ -3,6 +3,7 @@ import type { CostOptions } from '../../planning/cost/index.ts';
 import { GROUPINGS } from '../../result/chargeback.ts';
 import { type CommandDefinition, examples, formatOption, type ScenarioFlags, withWhatIf } from '../command.ts';
 import { deliver, deliverText } from '../print.ts';
+import { withProgress } from '../progress.ts';
 
 export const costCommand: CommandDefinition = (parent, host) =>
   withWhatIf(parent.command('cost <file>'))
@@ -28,8 +29,10 @@ export const costCommand: CommandDefinition = (parent, host) =>
       const { about, loadScenario } = await import('../load.ts');
       const { guardOutputs } = await import('../overwrite.ts');
       guardOutputs({ inputs: [file], reports: [options.out] });
-      const { scenario } = await loadScenario(file, options);
-      const result = await about(file, () => cost(scenario, options));
+      const { scenario } = await loadScenario(host, file, options);
+      const result = await withProgress(host, 'Simulating', (onProgress) =>
+        about(file, () => cost(scenario, { ...options, onProgress })),
+      );
       if (options.format === 'csv')
         await deliverText(host, options.out, (await import('../../report/cost-csv.ts')).costCsv(result));
       else await deliver(host, options, result, (await import('../../report/views/cost.ts')).costView);

@@ -1,5 +1,6 @@
 import { type CommandDefinition, examples, formatOption, type ScenarioFlags, withWhatIf } from '../command.ts';
 import { print } from '../print.ts';
+import { withProgress } from '../progress.ts';
 
 export const explainCommand: CommandDefinition = (parent, host) =>
   withWhatIf(parent.command('explain <file> <job>'))
@@ -11,6 +12,7 @@ export const explainCommand: CommandDefinition = (parent, host) =>
       const { wordExplanation } = await import('../../report/wording/explanation.ts');
       const { explainView } = await import('../../report/views/explain.ts');
       const { about, loadScenario } = await import('../load.ts');
-      const { scenario } = await loadScenario(file, options);
-      await print(host, options.format, await about(file, () => wordExplanation(explain(scenario, job))), explainView);
+      const { scenario } = await loadScenario(host, file, options);
+      const facts = await withProgress(host, 'Engines', (report) => about(file, () => explain(scenario, job, report)));
+      await print(host, options.format, wordExplanation(facts), explainView);
     });

@@ -28,7 +28,7 @@ export const forecastCommand: CommandDefinition = (parent, host) =>
       guardOutputs({ inputs: [file], reports: [options.out] });
       const months = readOption('--months', options.months, upTo(LIMITS.months));
       const headroom = readOption('--headroom', options.headroom, parsePercent);
-      const { scenario } = await loadScenario(file, options);
+      const { scenario } = await loadScenario(host, file, options);
       const result = await withProgress(host, 'Months', (onProgress) =>
         about(file, () => forecast(scenario, { months, headroom, onProgress })),
       );

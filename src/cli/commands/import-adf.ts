@@ -2,8 +2,8 @@ import { Option } from 'commander';
 import { refuseFile } from '../../base/input-error.ts';
 import type { AdfImport } from '../../result/adf-import.ts';
 import { type CommandDefinition, examples, formatOption } from '../command.ts';
-import type { Host } from '../host.ts';
 import { addScenarioOptions, type ImportFlags, outFileOf, printImport, today } from '../import-output.ts';
+import { type ReportProgress, withProgress } from '../progress.ts';
 
 export const importAdfCommand: CommandDefinition = (parent, host) =>
   addScenarioOptions(parent.command('adf <dir-or-arm-file>'), 'none for ADF, and a placeholder for Fabric')
@@ -19,31 +19,34 @@ export const importAdfCommand: CommandDefinition = (parent, host) =>
       'after',
       examples('import adf ./factory --out as-is.yaml', 'import adf ./factory --as fabric --out fabric.yaml'),
     )
-    .action((path, options) => run(host, path, options));
+    .action(async (path: string, options: ImportAdfFlags) => {
+      const { importAdfView } = await import('../../report/views/import-adf.ts');
+      const result = await withProgress(host, 'Importing', (report) => run(path, options, report));
+      await printImport(host, options.format, result, importAdfView);
+    });
 
 interface ImportAdfFlags extends ImportFlags {
   as: AdfImport['as'];
   startTriggers?: boolean;
 }
 
-async function run(host: Host, path: string, options: ImportAdfFlags): Promise<void> {
+async function run(path: string, options: ImportAdfFlags, report: ReportProgress): Promise<AdfImport> {
   const { readFactoryFolder, readTemplateFile } = await import('../../import/adf/files.ts');
   const { factoryScenario, importFactory, shortenHorizon } = await import('../../import/adf/index.ts');
   const { shortHorizonFor } = await import('../../planning/horizon/index.ts');
   const { readFolder, resultOf, sourceOf } = await import('../../import/workspace/index.ts');
-  const { importAdfView } = await import('../../report/views/import-adf.ts');
   const { validate } = await import('../../workloads/parse.ts');
-  const { readText } = await import('../files.ts');
+  const { readText, readTextAnd } = await import('../files.ts');
   const { writeFile } = await import('../write.ts');
   const { guardOutputs } = await import('../overwrite.ts');
   const { isFolder } = await import('../follow.ts');
-  const { format, start = today() } = options;
+  const { start = today() } = options;
   const file = outFileOf(options);
   const inputs: string[] = [];
-  const read: typeof readText = (input, mostBytes) => {
+  const read = readTextAnd((input) => {
     inputs.push(input);
-    return readText(input, mostBytes);
-  };
+    report(0);
+  });
   const factory = isFolder(path) ? readFactoryFolder(path, read) : readTemplateFile(path, read);
   if (!factory)
     refuseFile(
@@ -53,12 +56,15 @@ async function run(host: Host, path: string, options: ImportAdfFlags): Promise<v
         : 'It holds no factory. Give the folder that has pipeline/ in it, or an ARM template.',
     );
   guardOutputs({ inputs, sources: [file], force: options.force });
+  report(0.15);
 
   const draft = await importFactory(factory, path, { ...options, start });
+  report(0.5);
   const scenario = validate(sourceOf(draft));
   const short = shortHorizonFor(scenario);
   if (short) shortenHorizon(draft, short.days, short.runsPerDay);
   const placeholders = scenario.placeholders.length + (short ? 1 : 0);
+  report(0.75);
   const text = factoryScenario(draft);
   const { as, items, pools, triggers } = draft;
   const result: AdfImport = {
@@ -69,5 +75,5 @@ async function run(host: Host, path: string, options: ImportAdfFlags): Promise<v
     triggers,
   };
   if (file) writeFile(file, text);
-  await printImport(host, format, result, importAdfView);
+  return result;
 }

@@ -85,19 +85,23 @@ async function run(host: Host, files: string[], options: ImportUsageFlags): Prom
   const usages = await withProgress(host, 'Reading', (onProgress) =>
     readUsage(files, { ...options, timezone: setting.timezone, onProgress }),
   );
-  const histories = usages.map((usage) => historyOf(usage, setting));
-  const tenant = tenantOf(histories, usages[0]!.files[0]!.file);
-  // The scenario lands first: if it cannot, the rows that the old one needs stay as they are.
-  writeWhole(sideFile, (write) => {
-    writeRecordingFile(
-      histories.flatMap(({ parts }) => parts),
-      write,
-    );
-    writeFile(out, scenarioText(tenant, sku, basename(sideFile)));
-  });
+  const result = await withProgress(host, 'Writing', async (report) => {
+    const histories = usages.map((usage) => historyOf(usage, setting));
+    const tenant = tenantOf(histories, usages[0]!.files[0]!.file);
+    report(0.2);
+    // The scenario lands first: if it cannot, the rows that the old one needs stay as they are.
+    writeWhole(sideFile, (write) => {
+      writeRecordingFile(
+        histories.flatMap(({ parts }) => parts),
+        write,
+      );
+      writeFile(out, scenarioText(tenant, sku, basename(sideFile)));
+    });
 
-  const accuracies: (Accuracy | undefined)[] = [];
-  for (const capacity of tenant.capacities) accuracies.push(await accuracyOf(capacity, out, sideFile, sku));
-  const result = summaryOf(usages, tenant, sku, { scenario: out, sideFile, accuracies });
+    report(0.6);
+    const accuracies: (Accuracy | undefined)[] = [];
+    for (const capacity of tenant.capacities) accuracies.push(await accuracyOf(capacity, out, sideFile, sku));
+    return summaryOf(usages, tenant, sku, { scenario: out, sideFile, accuracies });
+  });
   await print(host, options.format, result, importUsageView);
 }

@@ -81,7 +81,7 @@ async function run(host: Host, file: string, options: SimulateFlags): Promise<vo
   const trials = readOption('--trials', options.trials, upTo(LIMITS.trials));
   const threads = readOption('--workers', options.workers, upTo(64));
 
-  const { scenario, beforeSku } = await loadScenario(file, options);
+  const { scenario, beforeSku } = await loadScenario(host, file, options);
   const { seed } = options;
   const odds =
     trials === undefined ? undefined : await about(file, () => oddsFor(host, scenario, trials, seed, threads));

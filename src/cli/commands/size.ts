@@ -46,7 +46,7 @@ export const sizeCommand: CommandDefinition = (parent, host) =>
       const headroom = readOption('--headroom', options.headroom, parsePercent);
       const confidence = readOption('--confidence', options.confidence, parseConfidence);
       const maxCapacities = readOption('--max-capacities', options.maxCapacities, upTo(LIMITS.placedCapacities));
-      const loaded = await loadScenario(file, options);
+      const loaded = await loadScenario(host, file, options);
       if (options.place) {
         const { place } = await import('../../planning/place/index.ts');
         const { wordPlacement } = await import('../../report/wording/placement.ts');

@@ -25,6 +25,7 @@ import type { Host } from '../host.ts';
 import { type ImportFlags, linkTo, outFileOf, printImport, today } from '../import-output.ts';
 import { measuredFastCopies } from '../measured-fast-copies.ts';
 import { guardOutputs } from '../overwrite.ts';
+import { type ReportProgress, withProgress } from '../progress.ts';
 import { replaceText, writeFile } from '../write.ts';
 import { readWorkspaces } from './read.ts';
 import { parseApiUrl } from './tokens.ts';
@@ -35,8 +36,9 @@ export interface ImportFabricFlags extends ImportFlags {
   runs: string;
 }
 
-function runtimesOf(data: Data): Map<unknown, number> {
-  const run = () => simulate(validate({ file: '', data, locate: () => ({ file: '' }) }), { ranges: false }).jobs;
+function runtimesOf(data: Data, onProgress: ReportProgress): Map<unknown, number> {
+  const run = () =>
+    simulate(validate({ file: '', data, locate: () => ({ file: '' }) }), { ranges: false, onProgress }).jobs;
   const ended = orElse(run, () => []).filter(({ verdict }) => ['ok', 'delayed', 'queued'].includes(verdict));
   return new Map(ended.map(({ name, runtimeSeconds }) => [name, runtimeSeconds.mean * SECOND]));
 }
@@ -95,13 +97,15 @@ export async function importFabric(host: Host, names: string[], flags: ImportFab
   const workspaces = await readWorkspaces(host, names, { apiUrl, runs, definitions: dirs.length === 0 });
   if (workspaces.length < dirs.length)
     throw new InputError('A workspace is named twice. Give each once, with its folder.');
-  const draft = await importLive(workspaces, {
-    ...options,
-    link,
-    readFolders,
-    readFile: readText,
-    simulate: runtimesOf,
-  });
+  const draft = await withProgress(host, 'Importing', (report) =>
+    importLive(workspaces, {
+      ...options,
+      link,
+      readFolders,
+      readFile: readText,
+      simulate: (data) => runtimesOf(data, report),
+    }),
+  );
   let scenario = validate(sourceOf(draft));
   let text: string;
   let update: FabricImport['update'];

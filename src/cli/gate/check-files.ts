@@ -10,7 +10,8 @@ import type { ScenarioCheck } from '../../result/gate.ts';
 import type { WhatIf } from '../../scenario/edit.ts';
 import { simulate } from '../../simulation/simulate.ts';
 import { isInFabricItem } from '../files.ts';
-import { about, loadScenario } from '../load.ts';
+import { about, readScenario } from '../load.ts';
+import type { ReportProgress } from '../progress.ts';
 import type { BaselineFile } from './baseline-file.ts';
 import { type FoundFile, isOtherFile } from './find.ts';
 
@@ -19,15 +20,15 @@ export async function checkFiles(
   whatIf: WhatIf,
   policy: Policy,
   baseline: BaselineFile | undefined,
-  progress: (share: number) => void,
+  progress: ReportProgress,
 ): Promise<{ scenarios: ScenarioCheck[]; records: RecordedScenario[]; skipped: string[] }> {
   const scenarios: ScenarioCheck[] = [];
   const records: RecordedScenario[] = [];
   const [others, definitions]: [string[], string[]] = [[], []];
 
-  const check = async (file: string): Promise<void> => {
-    const { source, scenario, resolve } = await loadScenario(file, whatIf);
-    const facts = simulate(scenario, { bounds: false });
+  const check = async (file: string, report: ReportProgress): Promise<void> => {
+    const { source, scenario, resolve } = await readScenario(file, whatIf, (share) => report(0.2 * share));
+    const facts = simulate(scenario, { bounds: false, onProgress: (share) => report(0.2 + 0.8 * share) });
     const record = recordOf(baseline?.keyOf(file) ?? file, scenario, facts);
     const before = baseline?.claim(record);
     const after = before && isFormat1(before) ? asFormat1(before, record, source, resolve) : record;
@@ -47,7 +48,7 @@ export async function checkFiles(
     try {
       // An item's definition can run to megabytes, and is not worth parsing.
       if (/\.json$/i.test(file) && isInFabricItem(file) && maySkip()) definitions.push(file);
-      else await about(file, () => check(file));
+      else await about(file, () => check(file, (share) => progress((done + share) / files.length)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (maySkip() && isOtherFile(file)) others.push(file);

@@ -15,6 +15,8 @@ export interface CostOptions {
   by?: Grouping;
   /** Whether unused capacity is a row of its own, or is shared among those who use that capacity. */
   idle?: 'row' | 'share';
+  /** Called with 0 to 1. */
+  onProgress?(share: number): void;
 }
 
 /** Amounts to the cent that add up to `total`. Where rounding leaves a gap, those that it moved most close it. */
@@ -54,7 +56,7 @@ function withIdleShared(charges: Charge[], workspaces: Payer[], by: Grouping): C
 function rowOf(
   charge: Charge,
   { workspaces }: Scenario,
-  { by, idle }: Required<CostOptions>,
+  { by, idle }: Required<Pick<CostOptions, 'by' | 'idle'>>,
 ): Pick<CostRow, 'name' | 'kind'> {
   const isNobodys = charge.job === undefined && charge.workspace === undefined;
   if (charge.idle !== undefined && isNobodys && (idle === 'row' || by !== 'capacity'))
@@ -69,9 +71,12 @@ function usualGrouping({ workspaces }: Scenario): Grouping {
   return [...workspaces.values()].some(({ owner }) => owner) ? 'owner' : 'workspace';
 }
 
-export function cost(scenario: Scenario, { by = usualGrouping(scenario), idle = 'row' }: CostOptions = {}): Chargeback {
+export function cost(
+  scenario: Scenario,
+  { by = usualGrouping(scenario), idle = 'row', onProgress }: CostOptions = {},
+): Chargeback {
   const compiled = compile(prepare(scenario));
-  const evaluation = evaluate(compiled);
+  const evaluation = evaluate(compiled, { onProgress });
   const { verdict, cost: bill } = evaluation.score;
   const workspaces = workspacesOf(scenario);
   const own = chargesOf(compiled, evaluation);

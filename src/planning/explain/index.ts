@@ -10,7 +10,7 @@ import { enginesFor, loadText } from './engines.ts';
 import { isolatedFigures, placeholdersOfJob } from './isolated-figures.ts';
 
 /** The arithmetic behind one run of a job, or of the activity or query at `job/activity`. */
-export function explain(scenario: Scenario, target: string): ExplanationFacts {
+export function explain(scenario: Scenario, target: string, onProgress?: (share: number) => void): ExplanationFacts {
   const names = scenario.jobs.map(({ name }) => name);
   const index = names.includes(target)
     ? names.indexOf(target)
@@ -41,14 +41,15 @@ export function explain(scenario: Scenario, target: string): ExplanationFacts {
       blockers: each.part.fastCopy?.reads ? each.part.fastCopy.blockers : [],
       notes: each.part.notes ?? [],
     })),
-    loads: shown.flatMap(({ item, part: { moves, node } }) =>
-      moves
+    loads: shown.flatMap(({ item, part: { moves, node } }, done) => {
+      onProgress?.(done / shown.length);
+      return moves
         ? {
             path: item.path,
             load: loadText(moves),
             engines: enginesFor(moves, withCapacity(scenario, scenario.capacities[node.capacity]!)),
           }
-        : [],
-    ),
+        : [];
+    }),
   };
 }

@@ -53,6 +53,8 @@ export interface Pass {
 }
 
 export interface RunOptions extends WorldOptions {
+  /** Called after each day, with the share of the judged time that lies before its end. */
+  onProgress?(share: number): void;
   /** Stops on the first day that has this verdict, since nothing after it can mend that. */
   stopAt?: Exclude<Verdict, 'ok'>;
 }
@@ -125,6 +127,7 @@ export class Runner {
     const { stopAt } = this.options;
     this.isStopped = stopAt !== undefined && (report.failures > 0 || (stopAt === 'throttled' && report.worstStage > 0));
     this.reports.set(day, report);
+    this.options.onProgress?.(Math.min(1, toMs / this.compiled.timetable.spanMs));
     return report;
   }
 

@@ -106,8 +106,11 @@ function checkedRows({ file, length, numbers, texts }: DataTable<TableLayout>): 
 }
 
 /** Gives a function from a group, or none for all, to its rows in time order. */
-export async function readRecordingFile(file: string): Promise<(group: number | undefined) => Recording | undefined> {
-  const [table] = await readTables({ file, layouts: [LAYOUT], options: {}, isData: isUsageRow });
+export async function readRecordingFile(
+  file: string,
+  onBytes?: (bytes: number) => void,
+): Promise<(group: number | undefined) => Recording | undefined> {
+  const [table] = await readTables({ file, layouts: [LAYOUT], options: {}, isData: isUsageRow, onBytes });
   if (!table)
     refuseFile(file, 'This is not a file of usage rows. If it is an export, run `fabplan import usage` on it.');
   const all = checkedRows(table);
