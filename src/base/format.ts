@@ -7,7 +7,9 @@ export function formatNumber(
   value: number,
   digits = Math.abs(value) >= 100 ? 0 : Math.abs(value) >= 10 ? 1 : 2,
 ): string {
-  const [whole = '', fraction] = String(round(value, digits)).split('.');
+  const text = String(round(value, digits));
+  if (Math.abs(value) < 999) return text;
+  const [whole = '', fraction] = text.split('.');
   return whole.replace(/\B(?=(\d{3})+$)/g, ',') + (fraction ? `.${fraction}` : '');
 }
 

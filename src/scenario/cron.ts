@@ -1,4 +1,5 @@
 import { Cron, CronPattern } from 'croner';
+import { range } from 'd3-array';
 import { DAY, HOUR, MINUTE, WEEK } from '../base/time.ts';
 import { quote } from './suggest.ts';
 import { refuse, type Typed } from './units.ts';
@@ -15,7 +16,7 @@ export interface CronRule {
   weekly: boolean;
 }
 
-const chosen = (flags: number[]): number[] => [...flags.keys()].filter((index) => flags[index]);
+const chosen = (flags: number[]): number[] => range(flags.length).filter((index) => flags[index]);
 
 export function parseCron(typed: Typed): CronRule {
   const text = String(typed).trim().replace(/\s+/g, ' ');

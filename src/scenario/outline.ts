@@ -14,9 +14,9 @@ export const textOf = (value: unknown): string | undefined => (isSingle(value) ?
 
 export function entriesAt(list: unknown, path: Path): Entry[] {
   if (!Array.isArray(list)) return [];
-  return list.flatMap((data, index) =>
-    isMapping(data) ? [{ name: textOf(data.name) ?? '', data, path: [...path, index] }] : [],
-  );
+  return list
+    .map((data, index) => isMapping(data) && { name: textOf(data.name) ?? '', data, path: [...path, index] })
+    .filter((entry) => entry !== false);
 }
 
 export const keysOf = (value: unknown): string[] => Object.keys(isMapping(value) ? value : {});
@@ -32,32 +32,35 @@ const LISTS = ['activities', 'ifTrue', 'ifFalse', 'default', 'queries'];
 
 /** The lists of activities or queries directly inside an entry. */
 export function listsIn({ data, path }: Entry): Entry[][] {
-  const lists = LISTS.filter((key) => key in data);
-  const cases = data.cases instanceof Map ? [...data.cases] : isMapping(data.cases) ? Object.entries(data.cases) : [];
-  return [
-    ...lists.map((key) => entriesAt(data[key], [...path, key])),
-    ...cases.map(([key, list]) => entriesAt(list, [...path, 'cases', key])),
-  ];
+  const lists = LISTS.filter((key) => key in data).map((key) => entriesAt(data[key], [...path, key]));
+  if (!isMapping(data.cases)) return lists;
+  const cases = data.cases instanceof Map ? [...data.cases] : Object.entries(data.cases);
+  return [...lists, ...cases.map(([key, list]) => entriesAt(list, [...path, 'cases', key]))];
 }
 
 /** Everything inside an entry, at any depth. */
-export const descendants = (entry: Entry): Entry[] =>
-  listsIn(entry)
-    .flat()
-    .flatMap((child) => [child, ...descendants(child)]);
+export function descendants(entry: Entry): Entry[] {
+  const found: Entry[] = [];
+  const add = (child: Entry): void => {
+    found.push(child);
+    for (const list of listsIn(child)) list.forEach(add);
+  };
+  for (const list of listsIn(entry)) list.forEach(add);
+  return found;
+}
 
 /** A semantic model's storage mode, however it is spelt. */
 export const modeOf = (model: Data): string | undefined => spelledAs(textOf(model.mode) ?? 'import', MODEL_MODES);
 
 /** The semantic models among jobs and their activities, each with the names that readers can call it by. */
 export function modelsIn(jobs: unknown): { job: string; names: string[]; data: Data }[] {
-  const search = (entry: Entry, job: string, label: string): ReturnType<typeof modelsIn> =>
-    entry.data.type === 'semantic-model'
-      ? [{ job, names: [entry.name, label], data: entry.data }]
-      : listsIn(entry)
-          .flat()
-          .flatMap((child) => search(child, job, `${label}/${child.name}`));
-  return entriesAt(jobs, []).flatMap((job) => search(job, job.name, job.name));
+  const models: ReturnType<typeof modelsIn> = [];
+  const search = (entry: Entry, job: string, label: string): void => {
+    if (entry.data.type === 'semantic-model') models.push({ job, names: [entry.name, label], data: entry.data });
+    else for (const list of listsIn(entry)) for (const child of list) search(child, job, `${label}/${child.name}`);
+  };
+  for (const job of entriesAt(jobs, [])) search(job, job.name, job.name);
+  return models;
 }
 
 export interface Link {
@@ -68,6 +71,7 @@ export interface Link {
 /** The names under a key that takes a name, `{ activity }`, or a list of those. */
 export function linksAt({ data, path }: Entry, key: string): Link[] {
   const value = data[key];
+  if (value === undefined) return [];
   const places: Path[] = Array.isArray(value) ? value.map((_, index) => [key, index]) : [[key]];
   return places.flatMap((place) => {
     const inner = isMapping(valueAt(data, place)) ? [...place, 'activity'] : place;

@@ -115,9 +115,10 @@ function byClock(when: When, rule: CronRule, atMs: number, sinceMs: number, { st
   return {
     between(fromMs, toMs) {
       const earliestMs = Math.max(sinceMs, fromMs - lastsMs + 1);
-      const times = days(wallAt(earliestMs), wallAt(toMs) + DAY)
-        .flatMap(timesOn)
-        .filter((ms) => ms >= earliestMs && ms < toMs);
+      const times: number[] = [];
+      // `flatMap` takes several times as long.
+      for (const day of days(wallAt(earliestMs), wallAt(toMs) + DAY))
+        for (const ms of timesOn(day)) if (ms >= earliestMs && ms < toMs) times.push(ms);
       return { count: times.length, at: (index) => times[index]! };
     },
     perDay: (firingDays * rule.times.length) / sampleDays,

@@ -32,17 +32,22 @@ export function parseZone(typed: Typed): string {
   return refuse(message.replace(/ Use .*/, ' Use an IANA id (Europe/Amsterdam) or a Windows one.'));
 }
 
-/** Asking is slow, and no zone changes its offset twice in the longer of these, so most instants need no asking. */
-const STEADY_SPANS = [16 * DAY, DAY];
+/** Asking is slow, and no zone changes its offset twice in the longest of these, so most instants need no asking. */
+const STEADY_HOURS = [16 * 24, 24, 1];
+/** By zone, and then by the hour since 1970. */
 const knownOffsets = new Map<string, Map<number, number>>();
+
+function offsetAtHour(zone: string, hour: number): number {
+  const known = knownOffsets.get(zone) ?? knownOffsets.getOrInsert(zone, new Map());
+  return known.get(hour) ?? known.getOrInsert(hour, askOffset(zone, hour * HOUR));
+}
 
 function offsetAt(zone: string, instant: number): number {
   if (zone === 'UTC') return 0;
-  const known = knownOffsets.getOrInsertComputed(zone, () => new Map());
-  const on = (at: number): number => known.getOrInsertComputed(at / DAY, () => askOffset(zone, at));
-  for (const span of STEADY_SPANS) {
-    const from = Math.floor(instant / span) * span;
-    if (on(from) === on(from + span)) return on(from);
+  for (const hours of STEADY_HOURS) {
+    const from = Math.floor(instant / (hours * HOUR)) * hours;
+    const offset = offsetAtHour(zone, from);
+    if (offset === offsetAtHour(zone, from + hours)) return offset;
   }
   return askOffset(zone, instant);
 }
