@@ -12,7 +12,9 @@ export class AsciiWriter {
   /** `write` must be done with its bytes when it returns. */
   constructor(private readonly write: (bytes: Uint8Array) => void) {}
 
-  text(text: string): void {
+  text(given: string): void {
+    // Strings of many inner kinds come here. Once this says that it is a string, V8 reads it twice as fast.
+    const text = `${given}`;
     const { bytes } = this;
     if (this.length + text.length + SPARE > bytes.length) this.flush();
     let { length } = this;
