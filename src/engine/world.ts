@@ -3,13 +3,14 @@ import { InputError } from '../base/input-error.ts';
 import { LIMITS } from '../base/limits.ts';
 import { DAY } from '../base/time.ts';
 import { TIMEPOINT_MS } from '../fabric/smoothing.ts';
+import type { BookedState } from './booked-state.ts';
 import { CapacityAccount } from './capacity/account.ts';
 import { Capacity, Readings } from './capacity/capacity.ts';
 import { ThrottleAttribution } from './capacity/throttle-attribution.ts';
 import { Environment } from './kernel/environment.ts';
 import { Quota } from './kernel/quota.ts';
 import { Occupancy, Resource } from './kernel/resource.ts';
-import type { NodeState, Parent, Run } from './kernel/run.ts';
+import type { EndedRun, NodeState, Parent, Run } from './kernel/run.ts';
 import { Tally } from './kernel/tally.ts';
 import { Trigger } from './kernel/trigger.ts';
 import { LaunchRun } from './nodes/container.ts';
@@ -21,6 +22,8 @@ import { ReplayRun, SteadyRun } from './nodes/ongoing.ts';
 import { MemberRun, type SessionRun } from './nodes/session.ts';
 import { EagerRun, ElasticRun, TaskRun } from './nodes/task.ts';
 import type { Plan } from './plan.ts';
+import type { Footprints } from './shortcut/footprint.ts';
+import { Shortcuts } from './shortcut/shortcuts.ts';
 import { Site } from './site.ts';
 
 export interface WorldOptions {
@@ -30,7 +33,9 @@ export interface WorldOptions {
   attributes?: boolean;
   /** Called at the start of each counted timepoint, once its stage is set. */
   onTimepoint?(world: World): void;
-  onRunEnd?(run: Run<Node>): void;
+  onRunEnd?(run: EndedRun<Node>): void;
+  /** With these, the peaks of draws and of sessions are too low, and those of resources can be too high. */
+  footprints?: Footprints;
 }
 
 /** The work or the debt would outlast `LIMITS.drainMs`. */
@@ -41,7 +46,6 @@ export class EndlessError extends InputError {
   }
 }
 
-export type BookedState = NodeState<Node, CapacityAccount>;
 type RunClass = new (state: BookedState, parent: Parent, size: number) => Run;
 
 const ONGOING_RUNS = { crowd: CrowdRun, steady: SteadyRun, replay: ReplayRun };
@@ -56,6 +60,9 @@ export class World {
   readonly nodes = new Map<number, BookedState>();
   /** By capacity, and then by the group of their claims. */
   readonly occupancies: Map<string | undefined, Occupancy>[];
+  /** By job. */
+  readonly triggers: Trigger[];
+  readonly shortcuts: Shortcuts | undefined;
 
   private readonly sites: Site[];
   private readonly quotas = new Map<number, Quota>();
@@ -79,12 +86,34 @@ export class World {
     const triggers = plan.jobs.map((job, index) => new Trigger(job, this.addNode(job.node, index, undefined)));
     for (const trigger of triggers) for (const job of trigger.spec.after) triggers[job]!.dependents.push(trigger);
     for (const site of this.sites) site.fitSku();
+    this.triggers = triggers;
+    if (!options.footprints?.some(Boolean)) return;
+    const { capacities, resources } = this;
+    this.shortcuts = new Shortcuts({ env, capacities, resources, onRunEnd: options.onRunEnd });
+    for (const [job, footprint] of options.footprints.entries())
+      if (footprint) triggers[job]!.shortcut = this.shortcuts.add(job, footprint, this.statesOf(job));
+  }
+
+  /** The nodes of a job, each before its children. */
+  statesOf(job: number): BookedState[] {
+    const states: BookedState[] = [];
+    const add = (state: NodeState): void => {
+      states.push(state as BookedState);
+      state.children.forEach(add);
+    };
+    add(this.triggers[job]!.state);
+    return states;
+  }
+
+  /** A figure that rises with each run of the job that starts and is counted. */
+  startsOf(job: number): number {
+    return this.triggers[job]!.state.tally.started + (this.shortcuts?.timesTaken(job) ?? 0);
   }
 
   private resourceOf(id: number): Resource {
     return this.resources.getOrInsertComputed(id, () => {
       const spec = this.plan.resources[id]!;
-      const resource = new Resource(spec, this.env.clock);
+      const resource = new Resource(id, spec, this.env.clock);
       this.sites[spec.capacity]!.resources.set(resource, spec);
       return resource;
     });
@@ -155,19 +184,21 @@ export class World {
     return true;
   }
 
-  private get isIdle(): boolean {
+  get isIdle(): boolean {
     return this.env.runsUnderWay === 0 && this.env.pendingTriggers === 0;
   }
 
   /** Closes the books. What is still under way stays uncounted. */
   stop(): void {
     this.setWeight(0);
+    this.shortcuts?.count();
     for (const { attribution } of this.capacities) attribution?.assign(Number.POSITIVE_INFINITY);
   }
 
   /** Simulates all that happens before `ms`. */
   advanceTo(ms: number): void {
     const { onTimepoint } = this.options;
+    if (this.shortcuts) this.shortcuts.untilMs = ms;
     while (this.nextTurnMs < ms) {
       this.turn();
       if (this.env.weight > 0) onTimepoint?.(this);
@@ -218,12 +249,14 @@ export class World {
 
   /** Runs up to the start of the next timepoint, and opens it. */
   private turn(): void {
-    const { sites } = this;
+    const { sites, shortcuts } = this;
     this.runEventsBefore(this.nextTurnMs);
     this.nextTurnMs += TIMEPOINT_MS;
+    shortcuts?.turn();
     for (let id = 0; id < sites.length; id++) {
       sites[id]!.capacity.turn();
       sites[id]!.assess();
+      shortcuts?.watch(id);
     }
   }
 

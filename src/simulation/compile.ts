@@ -3,7 +3,7 @@ import { DAY } from '../base/time.ts';
 import type { TimeFrame } from '../engine/kernel/environment.ts';
 import type { Arrivals } from '../engine/kernel/trigger.ts';
 import { childNodes, type Node } from '../engine/nodes/node.ts';
-import type { Plan } from '../engine/plan.ts';
+import type { Plan, PlannedJob } from '../engine/plan.ts';
 import { TIMEPOINT_MS } from '../fabric/smoothing.ts';
 import type { Schedule } from '../scenario/schedule.ts';
 import { Context, type Sampler } from '../workloads/context.ts';
@@ -42,7 +42,7 @@ export interface WhatIfFigures {
 }
 
 /** The steps that the engine takes for one run of a node. */
-function stepsOf(node: Node): number {
+export function stepsOf(node: Node): number {
   if (node.kind === 'crowd') return sum(node.phases, ({ ms }) => ms) / TIMEPOINT_MS;
   if (node.kind === 'replay') return node.startMs.length;
   const inner = childNodes(node).reduce((sum, child) => sum + stepsOf(child), 0);
@@ -108,19 +108,20 @@ export function stepsBetween(
 /** The same frames are run on many SKUs and in many trials. */
 const knownArrivals = new WeakMap<Slot[], Map<string, Arrivals[][]>>();
 
+export function jobsFor({ scenario, timetable, parts }: Compiled, arrivals?: Arrivals[][]): PlannedJob[] {
+  return timetable.slots.map(({ index, after }, slot) => {
+    const { count, whenPaused } = scenario.jobs[index]!;
+    return { node: parts[slot]!.node, arrivals: arrivals?.[slot] ?? [], after, count, whenPaused };
+  });
+}
+
 export function planFor(compiled: Compiled, frame: TimeFrame): Plan {
-  const {
-    scenario,
-    timetable: { slots },
-    states,
-    parts,
-    context,
-  } = compiled;
+  const { timetable, states, context } = compiled;
   const { startMs, endMs } = frame;
   const arrivals = knownArrivals
-    .getOrInsertComputed(slots, () => new Map())
+    .getOrInsertComputed(timetable.slots, () => new Map())
     .getOrInsertComputed(`${startMs} ${endMs}`, () =>
-      slots.map(({ schedules }) => schedules.map(({ between }) => between(startMs, endMs))),
+      timetable.slots.map(({ schedules }) => schedules.map(({ between }) => between(startMs, endMs))),
     );
   return {
     frame,
@@ -129,9 +130,6 @@ export function planFor(compiled: Compiled, frame: TimeFrame): Plan {
       changes: own.length > 1 ? statesBetween(own, startMs, Number.POSITIVE_INFINITY) : [],
     })),
     resources: context.resources,
-    jobs: slots.map(({ index, after }, slot) => {
-      const { count, whenPaused } = scenario.jobs[index]!;
-      return { node: parts[slot]!.node, arrivals: arrivals[slot]!, after, count, whenPaused };
-    }),
+    jobs: jobsFor(compiled, arrivals),
   };
 }

@@ -2,7 +2,7 @@
 
 import { round } from '../base/format.ts';
 import { DAY, HOUR, SECOND } from '../base/time.ts';
-import type { Run } from '../engine/kernel/run.ts';
+import type { EndedRun } from '../engine/kernel/run.ts';
 import type { Node } from '../engine/nodes/node.ts';
 import type { ItemResult } from '../result/simulation.ts';
 import { formatWall, nextTimeOfDay } from '../scenario/time.ts';
@@ -52,7 +52,7 @@ export class Deadlines {
   }
 
   /** A run that does not succeed has not met its deadline, however early it ended. */
-  note(run: Run<Node>): void {
+  note(run: EndedRun<Node>): void {
     const endMs = run.now;
     const watch = this.watches.get(run.state.node.id);
     if (!watch || run.outcome === 'skipped') return;

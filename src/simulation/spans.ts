@@ -2,10 +2,10 @@
 
 import { OUTCOMES } from '../base/outcomes.ts';
 import { SECOND } from '../base/time.ts';
+import type { BookedState } from '../engine/booked-state.ts';
 import type { NodeState, Run } from '../engine/kernel/run.ts';
 import type { Tally } from '../engine/kernel/tally.ts';
 import type { Node } from '../engine/nodes/node.ts';
-import type { BookedState } from '../engine/world.ts';
 import { failedRuns } from '../result/simulation.ts';
 import type { Span, SpanRow, Spans } from '../result/spans.ts';
 import type { Part } from '../workloads/part.ts';

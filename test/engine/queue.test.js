@@ -1,6 +1,7 @@
 // An F2 has 20 Spark cores, and a queue of four.
 import { expect, test } from 'vitest';
-import { codesOf, notebook, play, runsOf, smallPool, timelineOf } from '../builders.js';
+import { codesOf, notebook, operation, play, runsOf, smallPool, timelineOf } from '../builders.js';
+import { run } from '../support.js';
 
 const pools = Object.fromEntries([4, 8, 12, 16, 32].map((cores) => [`${cores} cores`, smallPool(cores / 4)]));
 const needing = (cores, name, keys) => notebook(name, { pool: `${cores} cores`, ...keys });
@@ -98,4 +99,15 @@ test('peaks are counted for each pool, and for all together', () => {
     ['8 cores', 2, 1],
   ]);
   expect(result.spark).toMatchObject({ cores: 20, peakCores: 16, queueLimit: 4, peakQueue: 3 });
+});
+
+test('a job that shares nothing with another cannot change which of its runs time out in the queue', () => {
+  const work = [operation('work', 1, { duration: '1h' })];
+  const slow = { name: 'slow', type: 'pipeline', activities: work, concurrency: 3, count: 6, timeout: '10m', at: '1m' };
+  // The three that run were submitted first, so they time out first, and the other three start before their own time is up.
+  for (const count of [1, 2, 3, 4, 5]) {
+    const other = operation('other', 1, { duration: '11m', count });
+    const [{ runs, activities }] = run('F64', [slow, other]).jobs;
+    expect([runs.failed, activities[0].runs.total]).toEqual([6, 6]);
+  }
 });

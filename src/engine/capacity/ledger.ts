@@ -45,9 +45,15 @@ export class Ledger {
   private readonly ends = new Float64Array(MASK + 1);
   private readonly interactiveEnds = new Float64Array(MASK + 1);
   private lastEnd = -1;
+  /** If set, it gets the bookings, and the ledger stays empty. */
+  divert: Ledger['book'] | undefined = undefined;
 
   /** Spreads usage evenly over `width` timepoints, from the next one on. */
   book(cuSeconds: number, width: number, interactive: boolean): void {
+    if (this.divert) {
+      this.divert(cuSeconds, width, interactive);
+      return;
+    }
     const share = cuSeconds / width;
     const end = this.timepoint + 1 + width;
     this.reported.add(share, width, width);

@@ -23,8 +23,8 @@ const SPAN_MS = 2 ** 15;
 const NONE = -1;
 
 /**
- * The queue of events, ordered by time and then by rank. Only those of the present span are kept sorted; later ones wait
- * on a wheel. That makes a million runs a tenth faster than one heap of all events does.
+ * The queue of events, ordered by time, then by rank, and then as they were set. Only those of the present span are kept
+ * sorted; later ones wait on a wheel. That makes a million runs a tenth faster than one heap of all events does.
  */
 export class Clock {
   now = Number.NaN;
@@ -34,7 +34,9 @@ export class Clock {
   private readonly spokes = new Int32Array(SPOKES).fill(NONE);
   private readonly timers: Timer[] = [];
   private readonly keys: number[] = [];
+  private readonly turns: number[] = [];
   private readonly links: number[] = [];
+  private eventsSet = 0;
   private free = NONE;
 
   constructor(startMs: number) {
@@ -53,6 +55,7 @@ export class Clock {
     this.free = this.links[event]!;
     this.timers[event] = timer;
     this.keys[event] = key;
+    this.turns[event] = this.eventsSet++;
     if (time < this.sortedUntilMs) this.sorted.push(event, key);
     else this.hang(event, Math.floor(time / SPAN_MS) & (SPOKES - 1));
   }
@@ -60,6 +63,7 @@ export class Clock {
   private addNumber(timer: Timer): void {
     this.free = this.timers.push(timer) - 1;
     this.keys.push(Number.NaN);
+    this.turns.push(0);
     this.links.push(NONE);
   }
 
@@ -84,19 +88,39 @@ export class Clock {
 
   /** Wakes, in order, everything that is due before `time`. */
   runUntil(time: number): void {
-    const { sorted } = this;
     while (this.sortedUntilMs < time) this.sortNextSpan();
-    while (sorted.length > 0 && sorted.values[0]! < time * RANKS) {
-      const event = sorted.pop()!;
-      const key = this.keys[event]!;
-      const next = this.timers[event]!;
-      this.links[event] = this.free;
-      this.free = event;
-      if (next.due !== key) continue;
-      next.due = Number.NaN;
-      this.now = Math.floor(key / RANKS);
-      next.wake();
-    }
+    this.wakeBefore(time * RANKS);
     this.now = time;
+  }
+
+  private wakeBefore(endKey: number): void {
+    const { sorted } = this;
+    while (sorted.length > 0 && sorted.values[0]! < endKey) {
+      const key = sorted.values[0]!;
+      const event = sorted.pop()!;
+      if (sorted.length > 0 && sorted.values[0] === key) this.wakeTied(event, key);
+      else this.wake(event, key);
+    }
+  }
+
+  /** The heap would order these by what else it holds, so that one job could change the fate of an unrelated one. */
+  private wakeTied(first: number, key: number): void {
+    const { sorted, turns } = this;
+    const tied = [first];
+    while (sorted.length > 0 && sorted.values[0] === key) tied.push(sorted.pop()!);
+    for (const event of tied.sort((a, b) => turns[a]! - turns[b]!)) {
+      this.wakeBefore(key);
+      this.wake(event, key);
+    }
+  }
+
+  private wake(event: number, key: number): void {
+    const timer = this.timers[event]!;
+    this.links[event] = this.free;
+    this.free = event;
+    if (timer.due !== key) return;
+    timer.due = Number.NaN;
+    this.now = Math.floor(key / RANKS);
+    timer.wake();
   }
 }

@@ -78,6 +78,7 @@ export class Resource {
   private readonly growthTimer = timer(() => this.offerGrowth());
 
   constructor(
+    readonly id: number,
     readonly rules: QueueRules,
     private readonly clock: Clock,
   ) {}
@@ -100,6 +101,15 @@ export class Resource {
   resetRecent(): void {
     this.recentUsed = this.used;
     this.recentWaiting = this.waiting;
+  }
+
+  /** Whether so many units more could have been held since `resetRecent`, with nobody waiting. They count in the peaks. */
+  hadRoomFor(units: number): boolean {
+    const used = this.recentUsed + units;
+    const hadRoom = units === 0 || (used <= this.limit && this.recentWaiting === 0);
+    if (used > this.peakUsed) this.peakUsed = used;
+    this.resetRecent();
+    return hadRoom;
   }
 
   /** Starts, queues or refuses the run. One that cannot queue does not wait its turn either. */

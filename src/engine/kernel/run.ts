@@ -57,6 +57,12 @@ export interface Parent {
   childEnded(run: Run): void;
 }
 
+/** What is told of a run that has ended, `now`. */
+export interface EndedRun<N extends RunRules = RunRules>
+  extends Pick<Run, 'originMs' | 'submittedMs' | 'now' | 'outcome' | 'succeeded' | 'weight'> {
+  state: Pick<NodeState<N>, 'node' | 'job'>;
+}
+
 /** A parent for a run that outlives the one that started it. */
 export const detachedParent = ({ originMs }: Parent): Parent => ({ originMs, childEnded: () => {} });
 

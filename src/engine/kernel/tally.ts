@@ -38,14 +38,19 @@ export class Tally {
     if (waitMs > this.maxWaitMs) this.maxWaitMs = waitMs;
   }
 
-  /** Adds the runs of the same node in another simulation. */
-  add(other: Tally): void {
-    for (const outcome of OUTCOMES) this.runs[outcome] += other.runs[outcome];
+  /** Adds the runs of the same node in another simulation, so many times. */
+  add(other: Tally, times = 1): void {
+    for (const outcome of OUTCOMES) if (other.runs[outcome] > 0) this.runs[outcome] += times * other.runs[outcome];
     for (const [reason, { runs, firstMs }] of other.reasons)
-      this.reasons.getOrInsertComputed(reason, () => ({ runs: 0, firstMs })).runs += runs;
+      this.reasons.getOrInsertComputed(reason, () => ({ runs: 0, firstMs })).runs += times * runs;
     if (other.maxRuntimeMs > this.maxRuntimeMs) this.criticalPath = other.criticalPath;
-    for (const key of ['retries', 'started', 'runtimeMs', 'waitMs'] as const) this[key] += other[key];
-    for (const key of ['maxRuntimeMs', 'maxWaitMs', 'peakCu'] as const) this[key] = Math.max(this[key], other[key]);
+    this.retries += times * other.retries;
+    this.started += times * other.started;
+    this.runtimeMs += times * other.runtimeMs;
+    this.waitMs += times * other.waitMs;
+    this.maxRuntimeMs = Math.max(this.maxRuntimeMs, other.maxRuntimeMs);
+    this.maxWaitMs = Math.max(this.maxWaitMs, other.maxWaitMs);
+    this.peakCu = Math.max(this.peakCu, other.peakCu);
   }
 
   changeDraw(changeCu: number): void {

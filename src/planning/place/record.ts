@@ -1,8 +1,9 @@
 /** Simulates each workspace once, alone on the largest SKU, and keeps what it asks of a capacity. */
 
 import { greatest, group, max, min, range, sort } from 'd3-array';
+import type { BookedState } from '../../engine/booked-state.ts';
 import { claimOfNode } from '../../engine/nodes/node.ts';
-import type { BookedState, World } from '../../engine/world.ts';
+import type { World } from '../../engine/world.ts';
 import { F_SKUS, LARGEST_SKU } from '../../fabric/skus.ts';
 import { INTERACTIVE_TIMEPOINTS, SHORT, TIMEPOINT_SECONDS } from '../../fabric/smoothing.ts';
 import { NODE_CORES } from '../../fabric/spark.ts';

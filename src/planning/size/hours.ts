@@ -47,10 +47,11 @@ export function hoursOf(compiled: Compiled): [number, Hour][] {
   const id = indexInView(compiled.scenario);
   const cores = sparkCores(compiled.context, id);
   const { standIns } = runJudged(compiled, {
-    onTimepoint({ capacities, resources, env: { clock } }) {
+    takesShortcuts: true,
+    onTimepoint({ capacities, resources, shortcuts, env: { clock } }) {
       const [capacity, spark, hour] = [capacities[id]!, resources.get(cores), at(clock.now, clock.now)];
       hour.smoothedCu = Math.max(hour.smoothedCu, capacity.readings.utilization * capacity.sku.cu);
-      hour.sparkCores = Math.max(hour.sparkCores, spark?.used ?? 0);
+      hour.sparkCores = Math.max(hour.sparkCores, (spark?.used ?? 0) + (shortcuts?.unitsHeld(cores) ?? 0));
       hour.isBusy ||= capacity.cu > 1e-6 || hour.sparkCores > 0;
     },
     onRunEnd({ state: { node }, submittedMs, now }) {

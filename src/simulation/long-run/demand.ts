@@ -3,9 +3,10 @@
 import { group, sort, sum } from 'd3-array';
 import { LONG_RUN_MS } from '../../base/limits.ts';
 import { DAY, SECOND, WEEK } from '../../base/time.ts';
+import type { BookedState } from '../../engine/booked-state.ts';
 import { claimOfNode } from '../../engine/nodes/node.ts';
 import { runIsolated } from '../../engine/run-isolated.ts';
-import type { BookedState, World } from '../../engine/world.ts';
+import type { World } from '../../engine/world.ts';
 import { isFSku } from '../../fabric/skus.ts';
 import type { Finding } from '../../result/facts.ts';
 import { failedRuns } from '../../result/simulation.ts';

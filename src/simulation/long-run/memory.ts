@@ -10,7 +10,7 @@ import type { Compiled } from '../compile.ts';
 import { inRunOrder, type Timetable } from '../timetable.ts';
 
 /** About how long one run of a node takes with nothing in its way. */
-function lengthOf(node: Node): number {
+export function lengthOf(node: Node): number {
   switch (node.kind) {
     case 'task':
       return node.startupMs + node.ms + (node.session ? node.session.coldStartMs + node.session.idleMs : 0);

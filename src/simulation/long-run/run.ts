@@ -3,8 +3,10 @@
 import { max, sum } from 'd3-array';
 import { LIMITS } from '../../base/limits.ts';
 import { DAY, WEEK } from '../../base/time.ts';
+import type { Footprints } from '../../engine/shortcut/footprint.ts';
 import type { World } from '../../engine/world.ts';
 import { type Compiled, stepsBetween } from '../compile.ts';
+import { withShortcuts } from '../footprints.ts';
 import { tooManyRuns } from '../timetable.ts';
 import { dayStart, LONGEST_MEMORY_DAYS, sampleDays } from './days.ts';
 import { memoryDays } from './memory.ts';
@@ -21,6 +23,12 @@ function refuseIfTooLong(steps: number): void {
   if (steps > LIMITS.runs) throw tooManyRuns(steps);
 }
 
+/** Gives `simulate` a new runner, and another if a shortcut turns out not to hold. */
+function withRunner<T>(compiled: Compiled, steps: number, options: RunOptions, simulate: (runner: Runner) => T): T {
+  const run = (footprints?: Footprints): T => simulate(new Runner(compiled, { ...options, footprints }));
+  return options.takesShortcuts ? withShortcuts(compiled, steps, run) : run();
+}
+
 /** Simulates a window whole, after a warm-up, and lets its work finish and its debt drain. */
 export function runWindow(
   compiled: Compiled,
@@ -35,16 +43,17 @@ export function runWindow(
   const affordable = Math.max(WARM_UP_STEPS, steps) / stepsBetween(compiled, fromMs - wantedMs, fromMs);
   const startMs = leadInStart(compiled, fromMs, affordable < 1 && fromMs === 0 ? wantedMs * affordable : leadInMs);
 
-  const runner = new Runner(compiled, options);
-  const world = runner.open({ startMs, countFromMs: fromMs, endMs: toMs });
-  world.warmUp(fromMs);
-  const firstDay = Math.round(fromMs / DAY);
-  for (let day = firstDay; world.env.clock.now < toMs && !runner.isStopped; day++) {
-    runner.runDay(world, day, Math.min(toMs, dayStart(compiled.timetable.calendar, day + 1)));
-  }
-  runner.isStopped ||= !world.drain(options.stopAt && 2 * WEEK);
-  runner.close(world);
-  return runner.pass(fromMs, toMs, 'window', Math.ceil(memoryDays(compiled, world)) * DAY);
+  return withRunner(compiled, steps, options, (runner) => {
+    const world = runner.open({ startMs, countFromMs: fromMs, endMs: toMs });
+    world.warmUp(fromMs);
+    const firstDay = Math.round(fromMs / DAY);
+    for (let day = firstDay; world.env.clock.now < toMs && !runner.isStopped; day++) {
+      runner.runDay(world, day, Math.min(toMs, dayStart(compiled.timetable.calendar, day + 1)));
+    }
+    runner.isStopped ||= !world.drain(options.stopAt && 2 * WEEK);
+    runner.close(world);
+    return runner.pass(fromMs, toMs, 'window', Math.ceil(memoryDays(compiled, world)) * DAY);
+  });
 }
 
 /** Every day in turn, for a load whose debt or backlog lasts for weeks. */
@@ -78,17 +87,18 @@ export function runLong(compiled: Compiled, options: RunOptions = {}): Pass {
   for (let needed = memoryDays(compiled), days = 2; needed <= LONGEST_MEMORY_DAYS;) {
     while (days < needed) days *= 2;
     const { ranges, standIns } = sampleDays(compiled, days);
-    refuseIfTooLong(
-      sum(ranges, ({ firstDay, weights }) =>
-        stepsBetween(compiled, dayStart(calendar, firstDay - days), dayStart(calendar, firstDay + weights.length)),
-      ),
+    const steps = sum(ranges, ({ firstDay, weights }) =>
+      stepsBetween(compiled, dayStart(calendar, firstDay - days), dayStart(calendar, firstDay + weights.length)),
     );
-    const runner = new Runner(compiled, options);
-    for (const range of ranges) {
-      runner.runRange(range, days * DAY);
-      needed = runner.pass(0, 0, 'part', 0).memoryMs / DAY;
-      if (runner.isStopped || needed > days) break;
-    }
+    refuseIfTooLong(steps);
+    const runner = withRunner(compiled, steps, options, (runner) => {
+      for (const range of ranges) {
+        runner.runRange(range, days * DAY);
+        needed = runner.memoryMs / DAY;
+        if (runner.isStopped || needed > days) break;
+      }
+      return runner;
+    });
     if (runner.isStopped || needed <= days) return runner.pass(0, spanMs, 'sample', days * DAY, standIns);
   }
   return runEveryDay(compiled, options);
@@ -119,7 +129,9 @@ export function runFromStart(
 
 /** A few days only: a quick way to look for trouble where it is most likely. */
 export function runDays(compiled: Compiled, days: number[], leadInMs: number, options: RunOptions): Pass {
-  const runner = new Runner(compiled, options);
-  for (const firstDay of days) if (!runner.isStopped) runner.runRange({ firstDay, weights: [1] }, leadInMs);
-  return runner.pass(0, compiled.timetable.spanMs, 'part', leadInMs);
+  const steps = sum(days, (day) => stepsBetween(compiled, day * DAY - leadInMs, (day + 1) * DAY));
+  return withRunner(compiled, steps, options, (runner) => {
+    for (const firstDay of days) if (!runner.isStopped) runner.runRange({ firstDay, weights: [1] }, leadInMs);
+    return runner.pass(0, compiled.timetable.spanMs, 'part', leadInMs);
+  });
 }

@@ -4,10 +4,9 @@ import { max, sum } from 'd3-array';
 import { isFailure, type Verdict } from '../../base/outcomes.ts';
 import { DAY } from '../../base/time.ts';
 import type { TimeFrame } from '../../engine/kernel/environment.ts';
-import type { Run } from '../../engine/kernel/run.ts';
+import type { EndedRun } from '../../engine/kernel/run.ts';
 import { mergeWorlds } from '../../engine/merge-worlds.ts';
 import type { Node } from '../../engine/nodes/node.ts';
-import type { PlannedJob } from '../../engine/plan.ts';
 import { World, type WorldOptions } from '../../engine/world.ts';
 import { TIMEPOINT_MS } from '../../fabric/smoothing.ts';
 import { type Compiled, planFor } from '../compile.ts';
@@ -57,6 +56,8 @@ export interface RunOptions extends WorldOptions {
   onProgress?(share: number): void;
   /** Stops on the first day that has this verdict, since nothing after it can mend that. */
   stopAt?: Exclude<Verdict, 'ok'>;
+  /** Whether it may use `footprints`, for a caller who needs none of the peaks that they blur. */
+  takesShortcuts?: boolean;
 }
 
 /** A Fail activity does what its author meant, and a stopped child only follows its parent. */
@@ -87,7 +88,7 @@ export class Runner {
 
   open(frame: TimeFrame): World {
     const { deadlines, options, compiled } = this;
-    const onRunEnd = (run: Run<Node>): void => {
+    const onRunEnd = (run: EndedRun<Node>): void => {
       deadlines.note(run);
       options.onRunEnd?.(run);
     };
@@ -98,8 +99,7 @@ export class Runner {
     const { capacities } = world;
     const [failures, lateRuns] = [failuresSoFar(world), this.deadlines.lateRuns];
     const spans = capacities.map(({ stages }) => stages.spans.length);
-    const startedOf = ({ node }: PlannedJob): number => world.nodes.get(node.id)!.tally.started;
-    const started = world.plan.jobs.map(startedOf);
+    const starts = world.triggers.map((_, slot) => world.startsOf(slot));
     const fromMs = world.env.clock.now;
     for (const capacity of capacities) capacity.recentUtilization = 0;
     this.deadlines.recentMarginMs = Number.POSITIVE_INFINITY;
@@ -120,7 +120,7 @@ export class Runner {
       worstStageMs: msFrom(worstStage),
       lateRuns: (this.deadlines.lateRuns - lateRuns) / weight,
       peakUtilizations: capacities.map(({ recentUtilization }) => recentUtilization),
-      activeJobs: [...started.keys()].filter((slot) => startedOf(world.plan.jobs[slot]!) > started[slot]!),
+      activeJobs: [...starts.keys()].filter((slot) => world.startsOf(slot) > starts[slot]!),
       marginMs: this.deadlines.recentMarginMs,
       endsThrottled: capacities.some(({ stage }) => stage > 0),
     };
@@ -159,6 +159,10 @@ export class Runner {
     this.totals ??= world;
   }
 
+  get memoryMs(): number {
+    return memoryDays(this.compiled, this.totals) * DAY;
+  }
+
   pass(
     fromMs: number,
     toMs: number,
@@ -176,7 +180,7 @@ export class Runner {
       standIns,
       coverage: this.isStopped ? 'part' : coverage,
       leadInMs,
-      memoryMs: memoryDays(this.compiled, this.totals) * DAY,
+      memoryMs: this.memoryMs,
     };
   }
 }

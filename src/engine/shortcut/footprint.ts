@@ -1,0 +1,49 @@
+/**
+ * What a job's runs do each time that it is due, when nothing is in their way. A simulation can add that up in place of
+ * running them again, which is a shortcut. Lists of amounts are by timepoint, from the one in which the job is due.
+ */
+import type { EndedRun } from '../kernel/run.ts';
+import type { Tally } from '../kernel/tally.ts';
+import type { Node } from '../nodes/node.ts';
+
+/** Usage that reaches one capacity's ledger, and is smoothed in one way. */
+export interface Bookings {
+  capacity: number;
+  width: number;
+  interactive: boolean;
+  cuSeconds: number[];
+}
+
+/** The most units of one resource that are held. */
+export interface Holdings {
+  resource: number;
+  units: number[];
+}
+
+/** What the runs of one node add to its totals. */
+export interface NodeTotals {
+  id: number;
+  tally: Tally;
+  usageCuSeconds: number;
+  feeCuSeconds: number;
+}
+
+export interface Footprint {
+  /** Whole timepoints, by the end of which all its runs have ended. */
+  ms: number;
+  bookings: Bookings[];
+  holdings: Holdings[];
+  totals: NodeTotals[];
+  /** With times from when the job was due. */
+  ends: EndedRun<Node>[];
+}
+
+/** By job. One without a footprint is always run. */
+export type Footprints = (Footprint | undefined)[];
+
+/** Something was in the way of these jobs, or may have been, so the simulation must be made again without their shortcuts. */
+export class Hindrance extends Error {
+  constructor(readonly jobs: number[]) {
+    super();
+  }
+}

@@ -1,0 +1,122 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseScenario } from '../../src/index.ts';
+import { compile, prepare } from '../../src/simulation/compile.ts';
+import { evaluate, unlessEndless } from '../../src/simulation/score.ts';
+import { controls, scenarios } from '../arbitraries.js';
+import { operation, readers } from '../builders.js';
+import { data } from '../support.js';
+
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 40);
+
+/** Enough runs for a rehearsal to pay. */
+const ticks = operation('ticks', 0.01, { every: '30s', count: 2, duration: '1s' });
+
+const evaluated = (scenario, options) =>
+  unlessEndless(() => evaluate(compile(prepare(parseScenario(JSON.stringify(scenario)))), options));
+
+const BLURRED = ['peakCu', 'peakCores', 'freeCores', 'spareSessions', 'peakConcurrency', 'criticalPath'];
+
+/** `actual`, with the expected number wherever it is off by no more than sums in another order can be, once rounded. */
+function evened(actual, expected) {
+  if (typeof actual === 'number') return Math.abs(actual - expected) < 0.011 + 1e-9 * actual ? expected : actual;
+  if (Array.isArray(actual)) return actual.map((each, at) => evened(each, expected?.[at]));
+  if (typeof actual !== 'object' || actual === null) return actual;
+  return Object.fromEntries(Object.entries(actual).map(([key, each]) => [key, evened(each, expected?.[key])]));
+}
+
+const sharp = ({ score, pass }) =>
+  JSON.parse(JSON.stringify({ score, days: pass.days }, (key, value) => (BLURRED.includes(key) ? undefined : value)));
+
+/** Returns the names of the jobs that were not run every time. */
+function expectSameWithShortcuts(scenario, options = {}) {
+  const [slow, quick] = [false, true].map((takesShortcuts) => evaluated(scenario, { ...options, takesShortcuts }));
+  const expected = slow && sharp(slow);
+  expect(evened(quick && sharp(quick), expected)).toEqual(expected);
+  expect(quick?.score.spark?.peakCores ?? 0).toBeGreaterThanOrEqual(slow?.score.spark?.peakCores ?? 0);
+  return quick?.score.jobs.flatMap(({ name }, slot) => (quick.pass.world.triggers[slot].shortcut ? name : []));
+}
+
+const threeDays = (capacity, jobs, rest) =>
+  data(capacity, [...jobs, ticks], { horizon: '3d', startEmpty: true, ...rest });
+const notebook = (name, keys) => ({ name, type: 'notebook', pool: 'etl', duration: '10m', every: '1h', ...keys });
+const pools = { etl: { size: 'small', nodes: 2, startup: '1m' } };
+
+test('shortcuts change no result, whatever the jobs and the controls', async () => {
+  const everies = fc.array(fc.constantFrom('20m', '1h', '150m', '1d'), { minLength: 5, maxLength: 5 });
+  const repeated = (job, every) =>
+    job.at && (job.count || job.type === 'reports')
+      ? {
+          ...job,
+          at: `${30 * Math.floor(Number.parseInt(job.at, 10) / 30)}s`,
+          until: undefined,
+          ...(job.count && { every }),
+        }
+      : job;
+  const skus = fc.constantFrom('F8', 'F64', 'F512', 'F2048');
+  let taken = 0;
+  const property = fc.property(
+    scenarios,
+    fc.option(controls, { freq: 2 }),
+    everies,
+    skus,
+    fc.boolean(),
+    (base, keys, every, sku, attributes) => {
+      const jobs = base.jobs.map((job, at) => repeated(job, every[at]));
+      const scenario = { ...base, ...threeDays({ sku, ...keys }, jobs) };
+      taken +=
+        expectSameWithShortcuts(scenario, { attributes, skipsExtras: true })?.filter((name) => name !== 'ticks')
+          .length ?? 0;
+    },
+  );
+  await fc.assert(property, { seed: 18, numRuns: RUNS, endOnFailure: true });
+  expect(taken).toBeGreaterThan(RUNS / 5);
+});
+
+test('jobs that meet no limit take shortcuts, in the long run and across a change of the clocks too', () => {
+  const jobs = [notebook('late', { every: undefined, cron: '55 * * * 1-5' }), readers(), { ...ticks, count: 1 }];
+  const scenario = data('F64', jobs, {
+    pools,
+    timezone: 'Europe/Berlin',
+    expect: { jobs: { late: { finishBy: '06:00' } } },
+  });
+  expect(expectSameWithShortcuts(scenario)).toEqual(['late', 'readers', 'ticks']);
+});
+
+test('jobs that queue for each other are run', () => {
+  // An F2 has 20 cores with its burst, and each takes 8.
+  const jobs = ['a', 'b', 'c'].map((name) => notebook(name, { duration: '2m' }));
+  expect(expectSameWithShortcuts(threeDays('F2', jobs.slice(0, 2), { pools }))).toEqual(['a', 'b', 'ticks']);
+  expect(expectSameWithShortcuts(threeDays('F2', jobs, { pools }))).toEqual(['ticks']);
+});
+
+test('a job that is run can be in the way of one that is not', () => {
+  const jobs = [
+    notebook('a', { at: '2m', duration: '2m' }),
+    notebook('off the beat', { at: '61s', duration: '3m', count: 2 }),
+  ];
+  expect(expectSameWithShortcuts(threeDays('F2', jobs, { pools }))).toEqual(['ticks']);
+});
+
+test('throttling ends the shortcuts of only those jobs that it touches', () => {
+  // 50,000 CU-s is 7 hours of an F2, so an overload of a day leaves a debt of under 24 hours.
+  const jobs = [readers(), operation('load', 200_000, { at: '1h', duration: '1m' })];
+  const scenario = threeDays('F4', [...jobs, operation('more', 150_000, { at: '3h', duration: '1m' })]);
+  expect(evaluated(scenario).score.verdict).not.toBe('ok');
+  expect(expectSameWithShortcuts(scenario)).not.toContain('readers');
+});
+
+test('a refresh that is due while the last still runs is skipped all the same', () => {
+  const model = { name: 'model', type: 'semantic-model', duration: '15m', cuSeconds: 10, every: '10m' };
+  expect(evaluated(threeDays('F64', [model]), { takesShortcuts: true }).score.jobs[0].runs).toMatchObject({
+    ok: 3 * 72,
+    skipped: 3 * 72,
+  });
+});
+
+test("a dataflow runs out of its day's refreshes all the same", () => {
+  // Of 288 a day, the first 150 start.
+  const flow = { name: 'flow', type: 'dataflow', cicd: false, duration: '1m', cuSeconds: 10, every: '5m' };
+  const { runs } = evaluated(threeDays('F64', [flow]), { takesShortcuts: true }).score.jobs[0];
+  expect(runs).toMatchObject({ ok: 3 * 150, rejected: 3 * 138 });
+});
