@@ -6,3 +6,9 @@ export function once<T>(make: () => T): () => T {
     return made[0];
   };
 }
+
+/** A function that works out its answer only once for each object, which must not change. */
+export function remembered<K extends object, T>(find: (key: K) => T): (key: K) => T {
+  const known = new WeakMap<K, T>();
+  return (key) => known.getOrInsertComputed(key, find);
+}

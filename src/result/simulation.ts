@@ -291,8 +291,13 @@ type ItemOf<T extends Nested> = NonNullable<T['activities']>[number];
 export const childrenOf = <T extends Nested>(item: T): ItemOf<T>[] => item.activities ?? item.queries ?? [];
 
 /** Jobs, activities and queries, each before its children. */
-export const allItems = <T extends Nested>(items: readonly T[]): ItemOf<T>[] =>
-  items.flatMap((item) => [item, ...allItems<Nested>(childrenOf(item))]);
+export function allItems<T extends Nested>(items: readonly T[], all: ItemOf<T>[] = []): ItemOf<T>[] {
+  for (const item of items) {
+    all.push(item);
+    allItems<Nested>(childrenOf(item), all);
+  }
+  return all;
+}
 
 export const failedRuns = ({ runs }: { runs: Record<OutcomeName, number> }): number =>
   runs.rejected + runs.failed + runs.cancelled;

@@ -4,6 +4,7 @@ import { max, min, sum } from 'd3-array';
 import { formatNumber } from '../base/format.ts';
 import { InputError } from '../base/input-error.ts';
 import { LIMITS, LONG_RUN_MS } from '../base/limits.ts';
+import { remembered } from '../base/once.ts';
 import { DAY, HOUR, WEEK } from '../base/time.ts';
 import { HOURS_PER_MONTH } from '../fabric/prices.ts';
 import { descendants, entriesAt, textOf } from '../scenario/outline.ts';
@@ -93,14 +94,14 @@ function standalone(jobs: Job[]): number[] {
 }
 
 /** The slots in an order in which each comes after those that it waits for. */
-export function inRunOrder(slots: Slot[]): number[] {
+export const inRunOrder = remembered((slots: Slot[]): number[] => {
   const open = slots.map(({ after }) => after.length);
   const dependents: number[][] = slots.map(() => []);
   for (const [index, { after }] of slots.entries()) for (const before of after) dependents[before]!.push(index);
   const order = [...slots.keys()].filter((index) => open[index] === 0);
   for (const index of order) for (const next of dependents[index]!) if (--open[next]! === 0) order.push(next);
   return order;
-}
+});
 
 /** A job that comes after others is due as often as the rarest of them. */
 function inherit(slot: Slot, before: Slot[]): void {

@@ -206,12 +206,12 @@ export function container(
   { node, children }: { node: Graph | Loop; children: Part[] },
   context: Context,
   place: Place,
-  lines: Working[] = [],
+  lines: () => Working[] = () => [],
 ): Draft {
   const measured = measuredOf(holder, context, place);
   const { ms, cuSeconds } = measured;
   const draft = { node, children, runtime: 'measured', cost: 'measured' } as const;
-  if (ms === undefined && cuSeconds === undefined) return { ...draft, workings: () => lines };
+  if (ms === undefined && cuSeconds === undefined) return { ...draft, workings: lines };
 
   // What a total stands for is settled at the likely figures, so that no draw from a range turns it round.
   const isOwnUsage =
@@ -229,6 +229,6 @@ export function container(
     ...draft,
     statesOwnUsage: cost && !cost.coversAll,
     measured: { runtime: holds(time), cost: holds(cost) },
-    workings: () => [...lines, ...measuredWorkings(measured), ...[time, cost].flatMap((fit) => fit?.working ?? [])],
+    workings: () => [...lines(), ...measuredWorkings(measured), ...[time, cost].flatMap((fit) => fit?.working ?? [])],
   };
 }

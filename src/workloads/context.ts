@@ -49,6 +49,8 @@ export const within = (place: Place, name: string, ...keys: Path): Place => ({
   depth: place.depth + 1,
 });
 
+export type Key = (string | number | boolean | undefined)[];
+
 /** What sets a node apart from plain background work that is reported when it ends. */
 export type Traits = Partial<NodeBase>;
 type Work = Pick<Task, 'ms' | 'bill'> & Partial<Pick<Task, 'startupMs' | 'fixedMs' | 'session'>>;
@@ -62,7 +64,7 @@ function plainNode(id: number, { item, capacity }: Pick<Place, 'item' | 'capacit
     meter: traits.meter,
     interactive,
     rejectAt: 'rejectAt' in traits ? traits.rejectAt : interactive ? INTERACTIVE_REJECTION : BACKGROUND_REJECTION,
-    streams: traits.streams ?? false,
+    streams: false,
     feeCuSeconds: 0,
     timeout: traits.timeout,
     claim: traits.claim,
@@ -170,24 +172,24 @@ export class Context {
   }
 
   /** The one thing with this key in the scenario. */
-  once<T>(key: unknown[], make: () => T): T {
-    return this.shared.getOrInsertComputed(JSON.stringify(key), make) as T;
+  once<T>(key: Key, make: () => T): T {
+    return this.shared.getOrInsertComputed(key.join('\0'), make) as T;
   }
 
   /** The same number for the same key, and another for any other. */
-  idOf(...key: unknown[]): number {
+  idOf(...key: Key): number {
     return this.once(['id', ...key], () => this.shared.size);
   }
 
   /** The id of the one resource with this key. */
-  resource(key: unknown[], make: () => ResourceSpec): number {
+  resource(key: Key, make: () => ResourceSpec): number {
     return this.once(['resource', ...key], () => this.resources.push(make()) - 1);
   }
 
   /** The id of a limit that work waits for. `scope` tells apart the limits with one code. */
   slots(
     wait: Wait,
-    scope: unknown[],
+    scope: Key,
     { capacity }: Place,
     limit: (sku: Sku) => number,
     places = Number.POSITIVE_INFINITY,
@@ -217,8 +219,10 @@ export class Context {
     }
     const reporting = this.assume('reporting');
     const streams = reporting === 'by-workload' ? traits.streams : reporting === 'while-running';
-    const meter = place.isInAdf && traits.meter === 'orchestration' ? 'adfRuns' : traits.meter;
-    return plainNode(this.soFar.nodes++, place, { ...traits, meter, streams });
+    const node = plainNode(this.soFar.nodes++, place, traits);
+    node.streams = streams ?? false;
+    if (place.isInAdf && traits.meter === 'orchestration') node.meter = 'adfRuns';
+    return node;
   }
 
   task(place: Place, { ms, bill, startupMs = 0, fixedMs = 0, session }: Work, traits: Traits): Task {

@@ -91,7 +91,7 @@ const RARITY_OF_SLOW_SOURCES = 6;
 /** All of a job's estimates err the same way, so that the error does not average out over its queries and copies. */
 export function estimatedMs({ seconds, slowdown = 1 }: Estimate, context: Context, { job }: Place): number {
   const input = `${job}: estimated runtime`;
-  const usual = context.pick({ ...seconds, high: seconds.high / slowdown }, input);
+  const usual = context.pick({ low: seconds.low, likely: seconds.likely, high: seconds.high / slowdown }, input);
   const way = slowdown > 1 ? context.pick({ low: 0, likely: 0, high: 1 }, input) : 0;
   return Math.round(usual * slowdown ** (way ** RARITY_OF_SLOW_SOURCES) * SECOND);
 }

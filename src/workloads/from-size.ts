@@ -112,7 +112,7 @@ export function draftOf(figures: Figures, traits: Traits, context: Context, plac
     cost: isPriced ? 'measured' : estimate.basis,
     notes: outsideNotes(estimate),
     workings: () => [
-      ...(isTimed ? [] : estimate.workings),
+      ...(isTimed ? [] : estimate.workings()),
       ...measuredWorkings(measured),
       ...(isPriced ? [] : [usage()]),
     ],

@@ -109,5 +109,5 @@ export function compilePart(definition: Definition, context: Context, around: Pl
   if (timeout !== undefined) limitTime(draft.node, timeout, false);
   draft.node.retry = retryOf(definition, draft.node.retry);
   const stated = draft.stated ?? (definition as Measurable);
-  return { ...draft, name, type: draft.type ?? type, stated, paths: [place.path, ...(draft.paths ?? [])] };
+  return Object.assign(draft, { name, type: draft.type ?? type, stated, paths: [place.path, ...(draft.paths ?? [])] });
 }

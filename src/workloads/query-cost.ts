@@ -11,9 +11,10 @@ export function queryCostOf(
   readers: Pick<Measurable, 'cuSeconds'> & { model?: string },
   context: Context,
   { label }: Place,
-): { cuSeconds: number; basis: Basis; workings: Working[] } {
+): { cuSeconds: number; basis: Basis; workings(): Working[] } {
   const input = `${label}: cuSeconds`;
-  if (readers.cuSeconds) return { cuSeconds: context.pick(readers.cuSeconds, input), basis: 'measured', workings: [] };
+  if (readers.cuSeconds)
+    return { cuSeconds: context.pick(readers.cuSeconds, input), basis: 'measured', workings: () => [] };
   const all = context.once(['models'], () => modelsIn(context.scenario.jobs));
   const { job, data } = all.find(({ names }) => names.includes(readers.model!))!;
   const { mode, size = 0 } = data as SemanticModelKeys;

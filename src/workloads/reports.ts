@@ -3,6 +3,7 @@
 import { max, sort, sum } from 'd3-array';
 import { formatNumber } from '../base/format.ts';
 import { orElse } from '../base/input-error.ts';
+import { remembered } from '../base/once.ts';
 import type { Reason } from '../base/reasons.ts';
 import { DAY, HOUR, SECOND } from '../base/time.ts';
 import type { Sku } from '../fabric/skus.ts';
@@ -51,10 +52,14 @@ function withBusyHour({ fromMs, ms }: Hours, peak: number): Rates {
   ];
 }
 
+const modelsOf = remembered((job: object) => modelsIn([job]));
+
+const modelsInView = (scenario: Settings): ReturnType<typeof modelsIn> => jobsInView(scenario).flatMap(modelsOf);
+
 /** Readers read the `model` that they name, and otherwise every model on their capacity. */
 function whyNoReportOpens(name: string | undefined, context: Context): (sku: Sku) => Reason | undefined {
   return context.once(['models read', context.scenario.capacity.name, name], () => {
-    const all = context.once(['models', context.scenario.capacity.name], () => modelsIn(jobsInView(context.scenario)));
+    const all = modelsInView(context.scenario);
     const read = all.filter(({ names, data }) => (name === undefined ? data.enabled !== false : names.includes(name)));
     const models = sort(read, ({ data }) => -(data.size ?? 0)).map(
       ({ job, data }) => [data as SemanticModelKeys, context.growth({ job })] as const,
@@ -64,7 +69,7 @@ function whyNoReportOpens(name: string | undefined, context: Context): (sku: Sku
 }
 
 export const largestModelBytes = (scenario: Settings): number =>
-  max(modelsIn(jobsInView(scenario)), ({ data }) =>
+  max(modelsInView(scenario), ({ data }) =>
     data.enabled !== false && data.mode !== 'direct-query' ? (data.size as number) : 0,
   ) ?? 0;
 
@@ -147,7 +152,7 @@ export const reports = workload({
         const draw = `${formatNumber(users)} users x ${formatNumber(each)} queries an hour x ${formatNumber(cuSecondsEach)} CU-s`;
         const busiest = max(phases, ({ perSecond }) => perSecond * cuSecondsEach)!;
         return [
-          ...query.workings,
+          ...query.workings(),
           {
             label: 'Queries',
             text: `${draw} = ${formatNumber((users * each * cuSecondsEach) / 3600)} CU`,

@@ -51,7 +51,7 @@ function estimateDraw(run: (use: Use) => Draw, spread: number, basis: Basis, loa
   const [draw, used] = withFigures(run);
   const likely = secondsOf(draw);
   const line = (label: string, text: string, own: Basis): Working => ({ label, text, basis: own, source: SOURCE });
-  const workings = [
+  const workings = (): Working[] => [
     ...(load ? [sizeWorking(load, draw.megabytes)] : []),
     ...used,
     line('Runtime', likely < 60 ? `${formatNumber(likely)} s` : formatDuration(likely), basis),

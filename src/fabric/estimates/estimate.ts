@@ -10,7 +10,7 @@ import { ASSUMED, FITTED, secondsOf, type Term, type TermName, type Timing, type
 
 export interface Estimate {
   seconds: Range;
-  workings: Working[];
+  workings(): Working[];
   /** How many times further the high end lies, because the source may be a slow one. */
   slowdown?: number;
   /** Set when the load is unlike any measured run. The range is then wider. */
@@ -81,20 +81,19 @@ export function estimate<T extends Timing>(
   const usual = around(likely, spread);
   const high = Math.max(usual.high, secondsOf({ ...timing, rate: timing.slowestRate ?? timing.rate }));
   const basis: Basis = outside ? 'assumed' : 'fitted';
-  const transfer = `${formatSize(timing.megabytes)} / ${formatNumber(timing.rate)} MB/s`;
   const why = `the error on runs that were left out of the fit${outside ? `, widened ${WIDENING} times` : ''}`;
-  const workings = [
+  const workings = (): Working[] => [
     sizeWorking(load, timing.megabytes),
     ...used,
     ...details(timing),
     {
       label: 'Runtime',
-      text: `${formatDuration(timing.overhead)} + ${transfer} = ${formatDuration(likely)}`,
+      text: `${formatDuration(timing.overhead)} + ${formatSize(timing.megabytes)} / ${formatNumber(timing.rate)} MB/s = ${formatDuration(likely)}`,
       basis,
       source: SOURCE,
     },
     { label: 'Range', text: `${formatNumber(spread, 1)} times either way (${why})`, basis, source: SOURCE },
     ...(high > usual.high ? [slowSourceWorking(high)] : []),
   ];
-  return [{ seconds: { ...usual, high }, slowdown: high / usual.high, workings, ...(outside && { outside }) }, timing];
+  return [{ seconds: { low: usual.low, likely, high }, slowdown: high / usual.high, workings, outside }, timing];
 }

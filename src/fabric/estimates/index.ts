@@ -36,7 +36,7 @@ function parallelism({ streams, speedUp, units }: CopyTiming, o?: CopyOptions): 
 /** `cores` is the mean over the whole runtime: the Fast Copy meter is cores x seconds x its rate. */
 export function estimateFastCopy(load: Load): Estimate & { cores: number } {
   const [result, { units }] = estimate('fastCopy', load, (use) => fastCopy(use, load), parallelism);
-  return { ...result, cores: Math.round(units) };
+  return Object.assign(result, { cores: Math.round(units) });
 }
 
 /** One copy activity or Copy job, while `concurrentCopies` copies read the same source. */
@@ -48,6 +48,7 @@ export function estimateCopy(load: Load, o: CopyOptions): Estimate & { units: nu
     (timing) => parallelism(timing, o),
   );
   // However lucky the run, it cannot beat the source's stated throughput.
-  const low = Math.min(result.seconds.likely, Math.max(result.seconds.low, leastSeconds(load, o)));
-  return { ...result, seconds: { ...result.seconds, low }, units: Math.round(units) };
+  const { seconds } = result;
+  seconds.low = Math.min(seconds.likely, Math.max(seconds.low, leastSeconds(load, o)));
+  return Object.assign(result, { units: Math.round(units) });
 }

@@ -1,13 +1,14 @@
 /** How many days back the causes of a day's events can lie. */
 
 import { max } from 'd3-array';
+import { remembered } from '../../base/once.ts';
 import { DAY } from '../../base/time.ts';
 import type { Node } from '../../engine/nodes/node.ts';
 import type { World } from '../../engine/world.ts';
 import { BACKGROUND_TIMEPOINTS, TIMEPOINT_MS } from '../../fabric/smoothing.ts';
-import { partsOf } from '../../workloads/part.ts';
+import { type Part, partsOf } from '../../workloads/part.ts';
 import type { Compiled } from '../compile.ts';
-import { inRunOrder, type Timetable } from '../timetable.ts';
+import { inRunOrder, type Slot } from '../timetable.ts';
 
 /** About how long one run of a node takes with nothing in its way. */
 export function lengthOf(node: Node): number {
@@ -34,21 +35,30 @@ export function lengthOf(node: Node): number {
   }
 }
 
+/** By slot: about how long a run takes, and how long a gateway then stays up for it. */
+const lengthsOf = remembered((parts: Part[]) =>
+  parts.map((part) => ({
+    ms: lengthOf(part.node),
+    gatewayIdleMs: max(partsOf(part), ({ node }) => node.keepsUp?.session?.idleMs) ?? 0,
+  })),
+);
+
 /** The longest time from a schedule's firing to the end of the last job that it leads to. */
 function longestChainMs({ timetable: { slots }, parts }: Compiled, world: World | undefined): number {
-  const ends: number[] = [];
+  const lengths = lengthsOf(parts);
+  const ends = new Float64Array(slots.length);
   for (const slot of inRunOrder(slots)) {
-    const { node } = parts[slot]!;
-    const seenMs = slots[slot]!.isEndless ? 0 : (world?.nodes.get(node.id)?.tally.maxRuntimeMs ?? 0);
-    const gatewayIdleMs = max(partsOf(parts[slot]!), (part) => part.node.keepsUp?.session?.idleMs) ?? 0;
+    const { isEndless, after } = slots[slot]!;
+    const { ms, gatewayIdleMs } = lengths[slot]!;
+    const seenMs = isEndless ? 0 : (world?.triggers[slot]!.state.tally.maxRuntimeMs ?? 0);
     ends[slot] =
-      Math.max(lengthOf(node), seenMs) + gatewayIdleMs + (max(slots[slot]!.after, (before) => ends[before]) ?? 0);
+      Math.max(ms, seenMs) + gatewayIdleMs + after.reduce((latest, before) => Math.max(latest, ends[before]!), 0);
   }
   return max(ends) ?? 0;
 }
 
 /** A job that waits for two which are due on different days remembers the first for as long as the second takes to come. */
-function waitsAcrossDays({ slots }: Timetable): boolean {
+const waitsAcrossDays = remembered((slots: Slot[]): boolean => {
   const patterns: Set<string>[] = [];
   return inRunOrder(slots).some((slot) => {
     const { schedules, after } = slots[slot]!;
@@ -58,11 +68,11 @@ function waitsAcrossDays({ slots }: Timetable): boolean {
     patterns[slot] = new Set([...own, ...after.flatMap((before) => [...patterns[before]!])]);
     return after.length > 1 && patterns[slot].size > 1;
   });
-}
+});
 
 /** The least that is needed, from the jobs' lengths and from what a simulation of them has shown. */
 export function memoryDays(compiled: Compiled, world?: World): number {
-  if (waitsAcrossDays(compiled.timetable)) return Number.POSITIVE_INFINITY;
+  if (waitsAcrossDays(compiled.timetable.slots)) return Number.POSITIVE_INFINITY;
   const capacities = world?.capacities ?? [];
   const queueMs = max(world?.resources.values() ?? [], ({ longestQueueMs }) => longestQueueMs) ?? 0;
   const strainMs = max(capacities, ({ longestStrainMs }) => longestStrainMs) ?? 0;

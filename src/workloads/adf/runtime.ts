@@ -7,7 +7,7 @@ import { ADF_PRICE_SOURCE, ADF_PRICES, type AdfMeter, MANAGED_VNET } from '../..
 import type { Working } from '../../fabric/figure.ts';
 import { type IntegrationRuntime, integrationRuntime } from '../../scenario/schema/compute.ts';
 import { optional, text } from '../../scenario/schema/fields.ts';
-import type { Context, Place } from '../context.ts';
+import type { Context, Key, Place } from '../context.ts';
 import { atRate, timeText } from '../figures.ts';
 
 export const RUNTIME = {
@@ -39,7 +39,7 @@ export interface BilledTime {
   fixedMs: number;
   usdPerHour: number;
   /** Set if the price is that of compute which activities share, and which may stay up after the last. */
-  shared?: { key: unknown[]; seats: number; ttlMs: number };
+  shared?: { key: Key; seats: number; ttlMs: number };
 }
 
 const inWholeMinutes = (ms: number): number => Math.max(1, Math.ceil(ms / MINUTE)) * MINUTE;

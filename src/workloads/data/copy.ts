@@ -94,7 +94,7 @@ export function copyWork(job: CopyKeys & Measurable, context: Context, place: Pl
     runtime: measured.ms === undefined ? 'fitted' : 'measured',
     notes: measured.ms === undefined ? outsideNotes(estimate) : [],
     moves: isSized(whole) ? { load: whole, steps: [], folds: false, limits: source } : undefined,
-    workings: () => [...(measured.ms === undefined ? estimate!.workings : []), ...measuredWorkings(measured)],
+    workings: () => [...(measured.ms === undefined ? estimate!.workings() : []), ...measuredWorkings(measured)],
   };
   const unitsWorking: Working = { label: 'Throughput units', text: String(units), basis: unitsBasis };
   return { measured, ms, fixedMs: Math.min(ms, emptyMs), units, unitsWorking, draft };

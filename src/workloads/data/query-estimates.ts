@@ -69,8 +69,10 @@ export function queryEstimates(load: Load, lineage: Lineage, terms: QueryEngine,
   return passes.map((pass, index) => {
     const low = fastest[index]?.seconds.low ?? 0;
     if (low >= pass.seconds.low) return pass;
-    const text = `the range goes down to ${formatDuration(low)}, in case ${unstated.join(' or ')} is on`;
-    const working: Working = { label: 'Not stated', text, basis: 'assumed', source: SOURCE };
-    return { ...pass, seconds: { ...pass.seconds, low }, workings: [...pass.workings, working] };
+    const workings = (): Working[] => {
+      const text = `the range goes down to ${formatDuration(low)}, in case ${unstated.join(' or ')} is on`;
+      return [...pass.workings(), { label: 'Not stated', text, basis: 'assumed', source: SOURCE }];
+    };
+    return { ...pass, seconds: { ...pass.seconds, low }, workings };
   });
 }

@@ -130,7 +130,7 @@ export function queryPart(lineage: Lineage, terms: QueryTerms, context: Context)
     fastCopy: { used, reads: sources > 0, blockers },
     moves: isSized(load) && sources > 0 ? { load, steps, folds: lineage.folds, limits: query.source } : undefined,
     workings: () => [
-      ...estimates.flatMap(({ workings }) => workings),
+      ...estimates.flatMap(({ workings }) => workings()),
       ...measuredWorkings(measured),
       ...(measured.cuSeconds === undefined ? tiers : [])
         .filter((tier) => secondsIn(tier, ms / SECOND) > 0)

@@ -1,9 +1,9 @@
 /** A list of activities as a graph, with what a pipeline adds to each: a fee, a timeout and its own admission. */
 
-import { group } from 'd3-array';
 import { formatNumber } from '../../base/format.ts';
 import { InputError } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { remembered } from '../../base/once.ts';
 import { type Ending, type Graph, graphOf, type NodeBase } from '../../engine/nodes/node.ts';
 import { isAdfMeter } from '../../fabric/adf-prices.ts';
 import type { Working } from '../../fabric/figure.ts';
@@ -24,6 +24,14 @@ export const CONTAINERS = ['foreach', 'until', 'if', 'switch'];
 /** Their whole cost is the fee, so a measured cost replaces it. */
 const FEE_ONLY = ['wait', 'activity', 'fail'];
 
+const FEE = RATES.activityRunCuSeconds;
+const FEE_WORKING: Working = {
+  label: 'Orchestration',
+  text: `${formatNumber(FEE.value, 2)} CU-s for each activity run`,
+  basis: FEE.basis,
+  source: FEE.source,
+};
+
 function isBilled(activity: AnyActivity, context: Context): boolean {
   if (activity.type === 'copy') return false;
   const isMeasured = 'cuSeconds' in activity && activity.cuSeconds !== undefined;
@@ -38,9 +46,8 @@ function chargeFee(activity: AnyActivity, node: NodeBase, context: Context, plac
     return place.isInAdf && !cuSeconds ? chargeRun(node, runtime, context) : undefined;
   }
   if (!isBilled(activity, context)) return undefined;
-  const { value, basis, source } = RATES.activityRunCuSeconds;
-  node.feeCuSeconds += value;
-  return { label: 'Orchestration', text: `${formatNumber(value, 2)} CU-s for each activity run`, basis, source };
+  node.feeCuSeconds += FEE.value;
+  return FEE_WORKING;
 }
 
 function activityPart(activity: AnyActivity, context: Context, place: Place): Part {
@@ -53,8 +60,23 @@ function activityPart(activity: AnyActivity, context: Context, place: Place): Pa
     limitTime(node, (place.isInAdf ? ADF : FABRIC_LIMITS).defaultActivityTimeoutMs, true);
   }
   const fee = chargeFee(activity, node, context, place);
-  return fee ? { ...part, workings: () => [...part.workings(), fee] } : part;
+  const { workings } = part;
+  if (fee) part.workings = () => [...workings(), fee];
+  return part;
 }
+
+const needsOf = remembered((activities: AnyActivity[]): Graph['needs'] => {
+  const slots = new Map(activities.map(({ name }, slot) => [name, slot]));
+  // Several conditions on one activity are alternatives.
+  return activities.map(({ after }) =>
+    [...Map.groupBy(after, ({ activity }) => slots.get(activity)!)].map(([child, conditions]) => ({
+      child,
+      on: conditions
+        .flatMap(({ on }) => on)
+        .flatMap((on): Ending[] => (on === 'completed' ? ['succeeded', 'failed'] : [on])),
+    })),
+  );
+});
 
 export function activityGraph(
   activities: AnyActivity[],
@@ -63,19 +85,9 @@ export function activityGraph(
   context: Context,
   place: Place,
 ): { node: Graph; children: Part[] } {
-  const slots = new Map(activities.map(({ name }, slot) => [name, slot]));
   const children = activities.map((activity, index) =>
     activityPart(activity, context, within(place, activity.name, ...key, index)),
   );
-  // Several conditions on one activity are alternatives.
-  const needs = activities.map(({ after }) =>
-    [...group(after, ({ activity }) => slots.get(activity)!)].map(([child, conditions]) => ({
-      child,
-      on: conditions
-        .flatMap(({ on }) => on)
-        .flatMap((on): Ending[] => (on === 'completed' ? ['succeeded', 'failed'] : [on])),
-    })),
-  );
   const nodes = children.map(({ node }) => node);
-  return { node: graphOf(base, nodes, needs), children };
+  return { node: graphOf(base, nodes, needsOf(activities)), children };
 }

@@ -135,10 +135,11 @@ function loop(
   const eachItem = context.node(place, { ...NEVER_REJECTED, meter: 'orchestration' });
   const { node: graph, children } = activityGraph(holder.activities, ['activities'], eachItem, context, inner);
   const body = children.length === 1 ? children[0]!.node : graph;
-  const text = `${plural(items, 'item')}, ${formatNumber(Math.min(lanes, items))} at a time: ${plural(Math.ceil(items / lanes), 'round')}`;
+  const text = (): string =>
+    `${plural(items, 'item')}, ${formatNumber(Math.min(lanes, items))} at a time: ${plural(Math.ceil(items / lanes), 'round')}`;
   const node: Loop = Object.assign(base, { kind: 'loop' as const, body, items, lanes, sizeOf });
-  return container(holder, { node, children }, context, place, [
-    { label: 'Items', text, basis: 'measured', source: 'the scenario' },
+  return container(holder, { node, children }, context, place, () => [
+    { label: 'Items', text: text(), basis: 'measured', source: 'the scenario' },
   ]);
 }
 

@@ -1,4 +1,5 @@
 import { sum } from 'd3-array';
+import { remembered } from '../../base/once.ts';
 import type { Reason } from '../../base/reasons.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { type Entry, listsIn } from '../../scenario/outline.ts';
@@ -20,10 +21,10 @@ const keysOfPipeline = (activities: ActivitiesSchema) => ({
 const activitiesIn = (entry: Entry): number =>
   sum(listsIn(entry).flat(), (inner) => 1 + (CONTAINERS.includes(inner.data.type as string) ? activitiesIn(inner) : 0));
 
-function whyTooLarge(holder: Data): Reason | undefined {
+const whyTooLarge = remembered((holder: Data): Reason | undefined => {
   const [activities, most] = [activitiesIn({ name: '', data: holder, path: [] }), FABRIC_LIMITS.activities];
   return activities > most ? { code: 'too-many-activities', outcome: 'failed', activities, most } : undefined;
-}
+});
 
 export const pipeline = (activities: ActivitiesSchema): Workload<ReturnType<typeof keysOfPipeline>> => ({
   role: 'work',

@@ -4,7 +4,7 @@ import type { Basis, Range } from '../../fabric/figure.ts';
 import { skuNamed } from '../../fabric/skus.ts';
 import { NODE_CORES, type PoolShape, sparkLimits } from '../../fabric/spark.ts';
 import type { Context, Place } from '../context.ts';
-import { poolNamed, sparkTerms } from './pools.ts';
+import { poolIn, sparkTerms } from './pools.ts';
 
 export interface Cluster {
   nodes: number;
@@ -37,7 +37,7 @@ export function clusterOf(job: Stated, pool: PoolShape, context: Context, place:
   const nodeCores = NODE_CORES[pool.size];
   const followsSku = !context.scenario.pools.has(job.pool);
   const statedSku = context.scenario.measuredOn?.get(place.job) ?? context.scenario.capacity.statedSku;
-  const statedPool = poolNamed(job.pool, context.scenario, statedSku);
+  const statedPool = poolIn(job.pool, context, statedSku);
   const pick = (range: Range): number => context.pick(range, `${label}: nodesUsed`);
   const cluster = (wanted: number, measuredOn: number, basis: Basis = 'measured'): Cluster => {
     const nodes = within(pool, wanted);

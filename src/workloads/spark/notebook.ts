@@ -33,7 +33,7 @@ import { FROM_SIZE, fixedMsOf, movementOf, sizedLoad } from '../from-size.ts';
 import type { Draft } from '../part.ts';
 import { type Written, workload } from '../workload.ts';
 import { clusterOf } from './cluster.ts';
-import { claimOf, poolNamed, sparkScaling, startsSlowly, startupOf, whyPoolCannotRun } from './pools.ts';
+import { claimOf, poolIn, sparkScaling, startsSlowly, startupOf, whyPoolCannotRun } from './pools.ts';
 import {
   idleMsOf,
   SESSION_KEYS,
@@ -140,7 +140,7 @@ function slowdownsOf(job: Notebook, statedMs: number, pool: Pool, context: Conte
 
 function compile(job: SparkJob, context: Context, place: Place): Draft {
   const notebook = isNotebook(job) ? job : undefined;
-  const pool = poolNamed(job.pool, context.scenario);
+  const pool = poolIn(job.pool, context);
   const startup = startupOf(pool, job.pool, context);
   const idle = { idleMs: notebook ? idleMsOf(notebook) : 0, idleCores: pool.nodes.min * NODE_CORES[pool.size] };
   const { ms: timedMs = rowsMs(job, context, place), cuSeconds } = measuredOf(job, context, place);
@@ -168,8 +168,10 @@ function compile(job: SparkJob, context: Context, place: Place): Draft {
   const ratio = cores / measuredOnCores;
   const isScaled = Math.abs(ratio - 1) > 1e-9;
   const exponent = isScaled ? sparkScaling(context) : 1;
-  const why = `${formatNumber(cores)} cores for the ${formatNumber(measuredOnCores)} that it was measured on, to the power ${exponent}`;
-  if (isScaled) slowdowns.push(slowdown(ratio ** -exponent, 'Scaling', why, 'assumed'));
+  if (isScaled) {
+    const why = `${formatNumber(cores)} cores for the ${formatNumber(measuredOnCores)} that it was measured on, to the power ${exponent}`;
+    slowdowns.push(slowdown(ratio ** -exponent, 'Scaling', why, 'assumed'));
+  }
   const ms = slowed(statedMs, slowdowns);
 
   const tag = notebook?.sessionTag;
@@ -212,7 +214,7 @@ function compile(job: SparkJob, context: Context, place: Place): Draft {
     moves: movementOf(job, 'lakehouse', context, place),
     workings: () => [
       startupWorking(startup.ms, startup.basis),
-      ...(estimate?.workings ?? []),
+      ...(estimate?.workings() ?? []),
       ...measuredWorkings({ ms: timedMs, cuSeconds }),
       { label: 'Nodes', text: `${formatNumber(nodes)} ${pool.size}${range}`, basis },
       ...slowdowns.map(({ working }) => working),

@@ -46,6 +46,11 @@ export function poolNamed(name: string, scenario: Settings, skuName = scenario.c
   return { ...pool, nodes: { min, max: Math.max(min, Math.min(max, mostNodes(pool, sku, sparkTerms(scenario)))) } };
 }
 
+export const poolIn = (name: string, context: Context, skuName = context.sku.name): Pool & { name: string } =>
+  context.once(['pool', context.scenario.capacity.name, name, skuName], () =>
+    poolNamed(name, context.scenario, skuName),
+  );
+
 /** The id of a capacity's Spark cores. */
 export const sparkCores = (context: Context, capacity: number): number =>
   context.resource(['spark', capacity], () => {
@@ -90,7 +95,7 @@ export function claimOf(
   context: Context,
   place: Place,
 ): Claim {
-  const pool = poolNamed(name, context.scenario);
+  const pool = poolIn(name, context);
   const [units, step] = [reservedCores(pool, sparkTerms(context.scenario)), NODE_CORES[pool.size]];
   const unqueued = run === 'notebook' && !context.rules.queuesNotebooks ? noRoom('classic') : undefined;
   return {

@@ -47,7 +47,7 @@ export const pythonNotebook = workload({
       moves: movementOf(job, 'lakehouse', context, place),
       workings: () => [
         startupWorking(coldStartMs, 'documented'),
-        ...(used?.workings ?? []),
+        ...(used?.workings() ?? []),
         ...measuredWorkings(measured),
         ...(job.cuSeconds ? [] : sessionWorkings(session, ms)),
       ],
