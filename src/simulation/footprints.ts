@@ -72,8 +72,6 @@ function findFootprints(compiled: Compiled): Footprints {
   return withinDailyQuotas(steady, compiled);
 }
 
-/** Each simulation of a compiled scenario uses the same footprints. */
-const known = new WeakMap<Compiled, Footprints>();
 
 /** Makes a simulation of about so many steps with shortcuts, and again without those that turn out not to hold. */
 export function withShortcuts<T>(compiled: Compiled, steps: number, simulate: (footprints?: Footprints) => T): T {
@@ -82,8 +80,8 @@ export function withShortcuts<T>(compiled: Compiled, steps: number, simulate: (f
     timetable.slots,
     ({ index }, slot) => scenario.jobs[index]!.count * stepsOf(parts[slot]!.node),
   );
-  if (!known.has(compiled) && steps < Math.max(LEAST.steps, LEAST.runs * oneRunEach)) return simulate();
-  const footprints = [...known.getOrInsertComputed(compiled, () => findFootprints(compiled))];
+  if (steps < Math.max(LEAST.steps, LEAST.runs * oneRunEach)) return simulate();
+  const footprints = [...compiled.context.once(['footprints'], () => findFootprints(compiled))];
   while (true) {
     try {
       return simulate(footprints);

@@ -6,7 +6,7 @@ import { DAY } from '../../base/time.ts';
 import type { Node } from '../../engine/nodes/node.ts';
 import type { World } from '../../engine/world.ts';
 import { BACKGROUND_TIMEPOINTS, TIMEPOINT_MS } from '../../fabric/smoothing.ts';
-import { type Part, partsOf } from '../../workloads/part.ts';
+import { partsOf } from '../../workloads/part.ts';
 import type { Compiled } from '../compile.ts';
 import { inRunOrder, type Slot } from '../timetable.ts';
 
@@ -36,7 +36,7 @@ export function lengthOf(node: Node): number {
 }
 
 /** By slot: about how long a run takes, and how long a gateway then stays up for it. */
-const lengthsOf = remembered((parts: Part[]) =>
+const lengthsOf = ({ context, parts }: Compiled): { ms: number; gatewayIdleMs: number }[] => context.once(['lengths'], () =>
   parts.map((part) => ({
     ms: lengthOf(part.node),
     gatewayIdleMs: max(partsOf(part), ({ node }) => node.keepsUp?.session?.idleMs) ?? 0,
@@ -44,13 +44,14 @@ const lengthsOf = remembered((parts: Part[]) =>
 );
 
 /** The longest time from a schedule's firing to the end of the last job that it leads to. */
-function longestChainMs({ timetable: { slots }, parts }: Compiled, world: World | undefined): number {
-  const lengths = lengthsOf(parts);
+function longestChainMs(compiled: Compiled, world: World | undefined): number {
+  const { slots } = compiled.timetable;
+  const lengths = lengthsOf(compiled);
   const ends = new Float64Array(slots.length);
   for (const slot of inRunOrder(slots)) {
     const { isEndless, after } = slots[slot]!;
     const { ms, gatewayIdleMs } = lengths[slot]!;
-    const seenMs = isEndless ? 0 : (world?.triggers[slot]!.state.tally.maxRuntimeMs ?? 0);
+    const seenMs = isEndless ? 0 : (world?.triggers[slot]?.state.tally.maxRuntimeMs ?? 0);
     ends[slot] =
       Math.max(ms, seenMs) + gatewayIdleMs + after.reduce((latest, before) => Math.max(latest, ends[before]!), 0);
   }
