@@ -6,9 +6,9 @@ import { World } from './world.ts';
 
 const BOUNDLESS = { ...LARGEST_SKU, cu: 1e30 };
 
-/** Runs a node once with nothing in its way. A load without an end of its own runs for `endMs`. */
+/** Runs nodes once with no limit in their way. A load without an end of its own runs for `endMs`. */
 export function runIsolated(
-  node: Node,
+  nodes: Node[],
   { capacities, resources }: Pick<Plan, 'capacities' | 'resources'>,
   endMs = 1,
 ): World {
@@ -21,7 +21,13 @@ export function runIsolated(
       maxInteractiveTimepoints: INTERACTIVE_TIMEPOINTS.min,
     })),
     resources,
-    jobs: [{ node, arrivals: [{ count: 1, at: () => 0 }], after: [], count: 1, whenPaused: 'reject' }],
+    jobs: nodes.map((node) => ({
+      node,
+      arrivals: [{ count: 1, at: () => 0 }],
+      after: [],
+      count: 1,
+      whenPaused: 'reject',
+    })),
   };
   return new World(plan, { isUnlimited: true }).run();
 }

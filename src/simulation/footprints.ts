@@ -2,7 +2,7 @@
 
 import { rollup, sum } from 'd3-array';
 import { dequal } from 'dequal';
-import { childNodes, type Node } from '../engine/nodes/node.ts';
+import { type Node, nodesIn, sharesSession } from '../engine/nodes/node.ts';
 import { type Footprints, Hindrance } from '../engine/shortcut/footprint.ts';
 import { rehearse } from '../engine/shortcut/rehearse.ts';
 import { TIMEPOINT_MS } from '../fabric/smoothing.ts';
@@ -14,14 +14,12 @@ const TIMEPOINTS_PER_STEP = 50;
 /** Fewer steps than this, or than so many runs of each job, do not pay for a rehearsal. */
 const LEAST = { steps: 5000, runs: 3 };
 
-const nodesIn = (node: Node): Node[] => [node, ...childNodes(node).flatMap(nodesIn)];
-
 /** Whether a node's runs depend on nothing but its own job, the limits of resources and the capacity's stage. */
 function isSelfContained(node: Node): boolean {
   if (node.kind === 'steady' || node.kind === 'replay') return false;
   if (node.kind === 'crowd') return node.untilMs === Number.POSITIVE_INFINITY;
   // Interactive usage that streams is smoothed by the size of all of it together.
-  return !(node.interactive && node.streams) && (node.kind !== 'task' || node.session?.id === undefined);
+  return !(node.interactive && node.streams) && !sharesSession(node);
 }
 
 function candidatesOf({ timetable: { slots }, parts }: Compiled): boolean[] {
@@ -71,7 +69,6 @@ function findFootprints(compiled: Compiled): Footprints {
   const steady = first!.map((own, slot) => (others.every((other) => dequal(other[slot], own)) ? own : undefined));
   return withinDailyQuotas(steady, compiled);
 }
-
 
 /** Makes a simulation of about so many steps with shortcuts, and again without those that turn out not to hold. */
 export function withShortcuts<T>(compiled: Compiled, steps: number, simulate: (footprints?: Footprints) => T): T {

@@ -134,6 +134,12 @@ function slotOf(job: Job, schedules: Schedule[], spanMs: number): Omit<Slot, 'in
   };
 }
 
+export const changeSchedulesOf = ({ capacities }: Scenario, calendar: Calendar): Schedule[][] =>
+  capacities.map(({ changes }) => changes.map((each) => scheduleOf(each, calendar)));
+
+/** The same jobs at the same times, whatever the horizon. */
+export const forLongRun = (timetable: Timetable): Timetable => ({ ...timetable, spanMs: LONG_RUN_MS, isLongRun: true });
+
 export function timetableOf(scenario: Scenario): Timetable {
   const calendar = calendarOfScenario(scenario);
   const indexes = standalone(scenario.jobs);
@@ -149,7 +155,7 @@ export function timetableOf(scenario: Scenario): Timetable {
       scheduleOf(madeUp.has(when as Job) ? { ...when, ignoresClockChanges: true } : when, calendar),
     ),
   );
-  const changeSchedules = scenario.capacities.map(({ changes }) => changes.map((each) => scheduleOf(each, calendar)));
+  const changeSchedules = changeSchedulesOf(scenario, calendar);
 
   const all = [...schedules.flat(), ...changeSchedules.flat()];
   const recurs = jobs.some((job) => job.enabled && isEndless(job)) || all.some(({ rhythm }) => rhythm !== 'once');

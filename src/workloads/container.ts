@@ -94,7 +94,7 @@ function fitTime(node: Graph | Loop, contents: Content[], ms: number, context: C
   const stretch = stretcherOf(contents);
   const runtimeAt = (factor: number): number => {
     stretch(factor);
-    return runIsolated(node, context).nodes.get(node.id)!.tally.maxRuntimeMs;
+    return runIsolated([node], context).nodes.get(node.id)!.tally.maxRuntimeMs;
   };
   const [measuredMs, wholeMs] = [runtimeAt(0), runtimeAt(1)];
   if (ms <= measuredMs) {
@@ -126,7 +126,7 @@ function reprice(task: Task, factor: number): void {
 }
 
 function chargesOf(container: Graph | Loop, contents: Content[], context: Context): PartUsage[] {
-  const { nodes } = runIsolated(container, context);
+  const { nodes } = runIsolated([container], context);
   return contents.flatMap(({ part: { node }, around, hasMeasuredTime, hasMeasuredCost, isInContainerRow }) => {
     const account = nodes.get(node.id)?.account;
     if (!account || account.usage.payer === 'adf') return [];

@@ -40,7 +40,7 @@ export abstract class ContainerRun<N extends Graph | Loop> extends Run<N> {
     const { ready } = this;
     this.ready = [];
     this.sleep(Number.POSITIVE_INFINITY, LAST);
-    if (ready.length > 1) ready.sort((a, b) => a - b);
+    if (ready.some((slot, at) => at > 0 && slot < ready[at - 1]!)) ready.sort((a, b) => a - b);
     for (const slot of ready) this.startChild(slot);
   }
 

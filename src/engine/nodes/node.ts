@@ -119,6 +119,16 @@ export function childNodes(node: Node): Node[] {
   return node.keepsUp ? [...inner, node.keepsUp] : inner;
 }
 
+/** A node and all that it holds, each before its children. */
+export function nodesIn(node: Node, all: Node[] = []): Node[] {
+  all.push(node);
+  for (const child of childNodes(node)) nodesIn(child, all);
+  return all;
+}
+
+/** Whether other tasks can use the same session. */
+export const sharesSession = (node: Node): boolean => node.kind === 'task' && node.session?.id !== undefined;
+
 /** What a node's runs claim, or their sessions do. */
 export const claimOfNode = (node: Node): Claim | undefined =>
   node.claim ?? (node.kind === 'task' ? node.session?.claim : undefined);

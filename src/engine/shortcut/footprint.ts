@@ -34,6 +34,8 @@ export interface Footprint {
   bookings: Bookings[];
   holdings: Holdings[];
   totals: NodeTotals[];
+  /** As a capacity's, for each capacity. */
+  largestInteractive: number[];
   /** With times from when the job was due. */
   ends: EndedRun<Node>[];
 }

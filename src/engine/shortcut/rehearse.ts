@@ -51,6 +51,7 @@ class Rehearsal {
     const resources = [...new Set(states.flatMap(({ resource }) => resource ?? []))];
     const held = resources.map((): number[] => []);
     [this.dueMs, this.bookings, this.ends] = [dueMs, [], []];
+    for (const capacity of world.capacities) capacity.largestInteractive = 0;
     const fire = (): void => world.triggers[job]!.fire(dueMs);
     clock.set(timer(fire), dueMs, ARRIVE + job);
     do {
@@ -72,6 +73,7 @@ class Rehearsal {
         usageCuSeconds: account.usage.cuSeconds,
         feeCuSeconds: account.fees.cuSeconds,
       })),
+      largestInteractive: world.capacities.map((each) => each.largestInteractive),
       ends: this.ends,
     };
   }

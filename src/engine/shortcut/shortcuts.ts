@@ -157,6 +157,8 @@ export class Shortcuts {
         account.usage.cuSeconds += times * usageCuSeconds;
         account.fees.cuSeconds += times * feeCuSeconds;
       }
+      for (const [id, capacity] of this.around.capacities.entries())
+        capacity.largestInteractive = Math.max(capacity.largestInteractive, footprint.largestInteractive[id]!);
       shortcut.times = 0;
     }
   }

@@ -22,7 +22,7 @@ export interface IsolatedPart {
 function runAlone(scenario: Scenario, index: number, end: number): { part: Part; world: World } {
   const context = contextFor(scenario, { sampler: () => end });
   const part = compileJob(index, context);
-  return { part, world: runIsolated(part.node, context, DAY) };
+  return { part, world: runIsolated([part.node], context, DAY) };
 }
 
 export function placeholdersOfJob(scenario: Scenario, index: number): Placeholders | undefined {

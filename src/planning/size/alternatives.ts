@@ -8,6 +8,7 @@ import { indexInView } from '../../scenario/tenant.ts';
 import { type CapacityState, meanOver } from '../../simulation/capacity-states.ts';
 import { compile, type Prepared, prepare } from '../../simulation/compile.ts';
 import { inView, unlessEndless } from '../../simulation/score.ts';
+import { forLongRun } from '../../simulation/timetable.ts';
 import { largestModelBytes } from '../../workloads/reports.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import { sparkTerms } from '../../workloads/spark/pools.ts';
@@ -135,7 +136,7 @@ export function alternativesTo(
         : { outcome: 'nothing-recurs' };
   // Changes repeat for good, so they are drawn from the long run, whatever the horizon; a recording has only its own days.
   const isRecorded = scenario.jobs.some(({ type }) => type === 'replay');
-  const prepared = timetable.isLongRun || isRecorded ? anchor.compiled : prepare({ ...scenario, horizon: undefined });
+  const prepared = timetable.isLongRun || isRecorded ? anchor.compiled : prepare(scenario, forLongRun(timetable));
   const hours = obstacle ? [] : (unlessEndless(() => hoursOf(compile(prepared, { growth: standard.needed }))) ?? []);
   const searches: [AlternativeFacts['kind'], () => Found][] = [
     ['overage', () => search.overage()],

@@ -1,7 +1,8 @@
 /** How sure the answer is: the odds of the chosen SKU and of those beside it, and what to measure to narrow them. */
 
-import { sum } from 'd3-array';
+import { bisector, sort, sum } from 'd3-array';
 import { round } from '../../base/format.ts';
+import { once } from '../../base/once.ts';
 import { F_SKUS } from '../../fabric/skus.ts';
 import type { Score } from '../../result/facts.ts';
 import type { Chances, Limit, Measurement } from '../../result/sizing.ts';
@@ -16,6 +17,7 @@ import { partsOf } from '../../workloads/part.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import type { Setup } from './fit.ts';
 import { limitsOf } from './limits.ts';
+import { hasManyRanges, isAboutCu } from './many-ranges.ts';
 
 const MOST_MEASUREMENTS = 3;
 
@@ -37,12 +39,14 @@ class SkuInDoubt {
   constructor(
     readonly likely: Compiled,
     hotspots: Hotspots | undefined,
+    /** Whether it is known to hold at the likely figures. */
+    holds: boolean,
   ) {
     const atEnd = (end: number): Score | undefined => scoreOn(hotspots, compileEnd(likely, end), undefined);
     const high = atEnd(1);
     this.limits = limitsOf(high);
     if (this.limits.length === 0) this.always = dependsOnTiming(likely, high!) ? undefined : true;
-    else if (limitsOf(atEnd(-1)).length > 0) this.always = false;
+    else if (!holds && limitsOf(atEnd(-1)).length > 0) this.always = false;
   }
 }
 
@@ -59,9 +63,6 @@ function slowJobs(limit: Limit, { jobs }: Scenario): string[] {
     for (const name of names) for (const before of jobs.find((job) => job.name === name)!.after) names.add(before);
   return [...names];
 }
-
-const isAboutCu = (limit: Limit): boolean =>
-  limit.code === 'cu' || (limit.kind === 'expect' && limit.expectation.key === 'maxUtilization');
 
 /**
  * First the inputs that decide how many of the SKUs hold. Misses can be too rare to show that, so then those that move
@@ -83,6 +84,19 @@ function measurementsFor(trials: Trials, outcomes: Trial[], holding: number[], l
   return [...found.values()].slice(0, MOST_MEASUREMENTS);
 }
 
+/** Whether a SKU holds in a trial. With many ranges, a few trials find the peak on the chosen SKU from which it does not. */
+function holdsInTrial(
+  { likely, limits }: SkuInDoubt,
+  onChosen: Trial[],
+  run: (trial: number) => Trial,
+): (trial: number) => boolean {
+  const holds = (trial: number): boolean => run(trial).meetsExpect;
+  if (!hasManyRanges(likely) || limits.length === 0 || !limits.every(isAboutCu)) return holds;
+  const emptiestFirst = sort(onChosen.keys(), (trial) => onChosen[trial]!.peakUtilizationPct);
+  const holding = once(() => bisector((trial: number) => Number(!holds(trial))).left(emptiestFirst, 1));
+  return (trial) => emptiestFirst.indexOf(trial) < holding();
+}
+
 /** For the SKU that is chosen. Nothing if the scenario has no ranges. */
 export function chancesAround(setup: Setup, hotspots: Hotspots | undefined): Chances | undefined {
   const chances = chancesFrom(setup.compiled, hotspots, trialCount(setup.compiled, setup.evaluation!.pass));
@@ -101,7 +115,11 @@ function chancesFrom(chosen: Compiled, hotspots: Hotspots | undefined, mostTrial
   const candidates = skus.map((sku) => {
     // On hotspots no price is judged, so the trials that chose the SKU serve again.
     const isChosen = hotspots && sku === scenario.capacity.sku;
-    return new SkuInDoubt(isChosen ? chosen : compile(prepare(withSku(scenario, sku), chosen.timetable)), hotspots);
+    return new SkuInDoubt(
+      isChosen ? chosen : compile(prepare(withSku(scenario, sku), chosen.timetable)),
+      hotspots,
+      sku === scenario.capacity.sku,
+    );
   });
   const doubtful = candidates.filter(({ always }) => always === undefined);
   const own = candidates[Math.min(at, 1)]!;
@@ -111,12 +129,10 @@ function chancesFrom(chosen: Compiled, hotspots: Hotspots | undefined, mostTrial
   const outcomes = Array.from({ length: count }, (_, trial) => trialOn(hotspots, trials, own.likely, trial));
   const held = candidates.map((candidate, index) => {
     const isLarger = index > candidates.indexOf(own);
-    const run = (trial: number): Trial => trialOn(hotspots, trials, candidate.likely, trial);
+    const holdsIn = holdsInTrial(candidate, outcomes, (trial) => trialOn(hotspots, trials, candidate.likely, trial));
     // What holds on a SKU holds on a larger one, and what misses misses on a smaller one.
     return outcomes.map(({ meetsExpect }, trial) =>
-      Number(
-        candidate.always ?? (candidate === own || meetsExpect === isLarger ? meetsExpect : run(trial).meetsExpect),
-      ),
+      Number(candidate.always ?? (candidate === own || meetsExpect === isLarger ? meetsExpect : holdsIn(trial))),
     );
   });
   const holding = outcomes.map((_, trial) => sum(held, (each) => each[trial]));

@@ -10,7 +10,7 @@ import { type Hotspots, hotspotsOf, joinHotspots } from '../../simulation/hotspo
 import { hasExtras } from '../../simulation/long-run/extras.ts';
 import { type Evaluation, evaluate, inView, scorePass, unlessEndless } from '../../simulation/score.ts';
 import { stopFor } from '../../simulation/trials.ts';
-import { GrowthTest, guessesFor, type Headroom, MOST_GROWTH, strainOf } from './headroom.ts';
+import { GrowthTest, guessesFor, type Headroom, MOST_GROWTH, reachOf, strainOf } from './headroom.ts';
 import { ENDLESS, identityOfLimit, isPrice, limitsOf, missed } from './limits.ts';
 
 export interface Setup {
@@ -85,8 +85,8 @@ export function addHeadroom(setup: Setup, standard: Standard, isChosen: boolean,
   const hotspots = hotspotsOf(compiled, pass);
   const counts = (limit: Limit): boolean => fit.meets || !isPrice(limit);
   const test = new GrowthTest(compiled, counts, hotspots, stopFor(compiled.scenario, 'throttled'));
-  const strain = strainOf(score);
-  setup.headroom ??= test.search(strain, guess ?? guessesFor(score)[0]!, needed);
+  const strain = strainOf(score, reachOf(compiled));
+  setup.headroom ??= test.search(strain, guess ?? guessesFor(score, reachOf(compiled))[0]!, needed);
   if (!setup.isConfirmed && (isChosen || stepsBetween(compiled, 0, new Set(pass.standIns).size * DAY) <= FEW_STEPS)) {
     setup.headroom = test.confirm(setup.headroom, strain, needed);
     setup.isConfirmed = true;

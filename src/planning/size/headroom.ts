@@ -1,9 +1,11 @@
 /** How far a load can grow before its first limit. */
 
 import { max } from 'd3-array';
+import { DAY, SECOND } from '../../base/time.ts';
+import type { CapacitySpec } from '../../engine/capacity/capacity.ts';
 import type { Score } from '../../result/facts.ts';
 import type { Limit } from '../../result/sizing.ts';
-import { compile, type Prepared } from '../../simulation/compile.ts';
+import { type Compiled, compile, type Prepared } from '../../simulation/compile.ts';
 import { type Hotspots, scoreOn, withWorstDay } from '../../simulation/hotspots.ts';
 import type { RunOptions } from '../../simulation/long-run/runner.ts';
 import { evaluateUntil } from '../../simulation/score.ts';
@@ -21,16 +23,23 @@ export interface Headroom {
   limit: Limit | undefined;
 }
 
+/** How many times its own CU a capacity can use for good, with its overage. */
+export function reachOf({ context }: Compiled): number {
+  const [{ sku, overageLimitCuSeconds = 0 }, ...others] = context.capacities as [CapacitySpec, ...CapacitySpec[]];
+  return others.length > 0 ? 1 : 1 + overageLimitCuSeconds / (sku.cu * (DAY / SECOND) || 1);
+}
+
 /** How near the nearest figure is to its limit: 1 is at it. */
-export function strainOf({ capacity, expectations }: Score): number {
+export function strainOf({ capacity, expectations }: Score, reach = 1): number {
   const shares = expectations.flatMap((each) =>
     each.kind === 'seconds' || each.kind === 'number' || each.kind === 'percent' ? each.observed / each.limit : [],
   );
-  return max([capacity.peakUtilizationPct / 100, ...shares])!;
+  return max([capacity.peakUtilizationPct / 100 / reach, ...shares])!;
 }
 
 /** At, just above and just below the growth at which the first figure reaches its limit, if all grow in proportion. */
-export const guessesFor = (score: Score): number[] => [JUST_BELOW, 1.005, 0.995].map((each) => each / strainOf(score));
+export const guessesFor = (score: Score, reach = 1): number[] =>
+  [JUST_BELOW, 1.005, 0.995].map((each) => each / strainOf(score, reach));
 
 /** What a load does at one growth factor. */
 interface Probe extends Headroom {
@@ -53,8 +62,9 @@ export class GrowthTest {
 
   /** Looks only at the hotspots, if there are any, so it may miss a limit. */
   probe(growth: number): Probe {
-    const score = scoreOn(this.hotspots, compile(this.prepared, { growth }), this.stopAt);
-    return { growth, limit: limitsOf(score).find(this.counts), strain: score ? strainOf(score) : 0 };
+    const compiled = compile(this.prepared, { growth });
+    const score = scoreOn(this.hotspots, compiled, this.stopAt);
+    return { growth, limit: limitsOf(score).find(this.counts), strain: score ? strainOf(score, reachOf(compiled)) : 0 };
   }
 
   /** A limit that the hotspots did not show. It adds that day to them, or else gives them up. */

@@ -2,7 +2,7 @@
 
 import { greatest, min, range, sort } from 'd3-array';
 import { round } from '../../base/format.ts';
-import { once } from '../../base/once.ts';
+import { once, remembered } from '../../base/once.ts';
 import { SECOND } from '../../base/time.ts';
 import { skuNamed } from '../../fabric/skus.ts';
 import type { AlternativeFacts, Limit } from '../../result/sizing.ts';
@@ -10,12 +10,19 @@ import { withSku } from '../../scenario/edit.ts';
 import { capacity as capacitySchema } from '../../scenario/schema/capacity.ts';
 import { indexInView, withCapacity } from '../../scenario/tenant.ts';
 import { compile, type Prepared, prepare } from '../../simulation/compile.ts';
-import { isSettled, LEAST_TRIALS, type StopRule, trialOn } from '../../simulation/confidence.ts';
+import {
+  compileEnd,
+  dependsOnTiming,
+  isSettled,
+  LEAST_TRIALS,
+  type StopRule,
+  trialOn,
+} from '../../simulation/confidence.ts';
 import { type Hotspots, hotspotsOf, scoreHotspots } from '../../simulation/hotspots.ts';
 import { billOf } from '../../simulation/long-run/bill.ts';
 import { hasExtras, noExtras } from '../../simulation/long-run/extras.ts';
 import { evaluate, inView, unlessEndless } from '../../simulation/score.ts';
-import { MONTH_MS } from '../../simulation/timetable.ts';
+import { changeSchedulesOf, MONTH_MS } from '../../simulation/timetable.ts';
 import { stopFor, Trials } from '../../simulation/trials.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import {
@@ -29,6 +36,7 @@ import {
   strictTest,
 } from './fit.ts';
 import { limitsOf } from './limits.ts';
+import { hasManyRanges, isAboutCu } from './many-ranges.ts';
 
 type Keys = Record<string, unknown> & { sku: string };
 export type Found = AlternativeFacts extends infer Each ? (Each extends unknown ? Omit<Each, 'kind'> : never) : never;
@@ -53,12 +61,6 @@ const failure = ({ keys }: Proposal, limit: Limit, isGrown: boolean): Failure =>
   isGrown,
   limit,
 });
-
-/**
- * With more ranges than this, trials are dear and differ little. So a proposal must hold in the fullest of the first,
- * which spares the many trials that a close call takes.
- */
-const MANY_RANGES = 100;
 
 /** An alternative whose odds are this hard to tell from the confidence is judged on these trials. */
 const MOST_TRIALS = 40;
@@ -85,12 +87,13 @@ export class Proposals {
   }
 
   /** The keys exactly as a user would paste them into the scenario. */
-  private preparedWith(keys: Keys): Prepared {
+  private readonly preparedWith = remembered((keys: Keys): Prepared => {
     const own = Object.entries(capacitySchema.parse(keys)).filter(([key]) => key in keys);
     const base = withSku(this.scenario, keys.sku);
     const scenario = withCapacity(base, { ...base.capacity, ...Object.fromEntries(own) });
-    return prepare(scenario, keys.changes ? undefined : this.anchor.compiled.timetable);
-  }
+    const { timetable } = this.anchor.compiled;
+    return prepare(scenario, { ...timetable, changeSchedules: changeSchedulesOf(scenario, timetable.calendar) });
+  });
 
   /** No less than its SKU and its licences, and overage for the demand that the SKU cannot meet. */
   private leastCost(prepared: Prepared): number {
@@ -116,19 +119,21 @@ export class Proposals {
     return hasExtras(compiled) || onDemand + adf > 0 ? this.grown(this.anchor).cost : fit.monthlyCost!;
   });
 
-  /** Likely figures can add up to less than most trials do, and overage is paid on the difference. */
-  private typicalCost(setup: Setup): number | undefined {
-    const { compiled, odds, fit } = setup;
+  /** Likely figures can add up to less than most trials do, and overage is paid on the difference. The second set-up has the trials. */
+  private typicalCost(setup: Setup, { odds, fit }: Setup): number | undefined {
     const growth = (odds?.peakUtilizationPct.p50 ?? 0) / fit.peakUtilizationPct!;
-    return compiled.scenario.capacity.overage && growth > LEAST_TYPICAL_GROWTH
+    return setup.compiled.scenario.capacity.overage && growth > LEAST_TYPICAL_GROWTH
       ? this.grown(setup, growth).cost
       : undefined;
   }
 
-  /** Of the trials that the recommended SKU passed in a row, the one with the highest peak. */
+  /**
+   * Of the trials that the recommended SKU passed in a row, the one with the highest peak. With many ranges a proposal
+   * must hold in it, which spares the many trials that a close call takes.
+   */
   private readonly fullestTrial = once(() => {
     const { compiled, odds } = this.anchor;
-    const hotspots = odds && compiled.context.inputs.size > MANY_RANGES && daysForTrials(this.anchor, this.standard);
+    const hotspots = odds && hasManyRanges(compiled) && daysForTrials(this.anchor, this.standard);
     if (!hotspots) return undefined;
     const trials = new Trials(this.scenario, LEAST_TRIALS, odds.seed, compiled);
     const peakOf = (trial: number): number => trialOn(hotspots, trials, compiled, trial).peakUtilizationPct;
@@ -141,6 +146,13 @@ export class Proposals {
     const compiled = fullest.trials.compiled(fullest.number, prepared);
     const score = scoreHotspots(compiled, days ?? fullest.hotspots, stopFor(this.scenario, 'throttled'));
     return limitsOf(score).find((limit) => rulesOut(limit, this.standard));
+  }
+
+  /** For a set-up that holds in the fullest trial: whether the other trials can only be easier on it. */
+  private needsNoTrials(setup: Setup): boolean {
+    const days = this.fullestTrial() && daysForTrials(setup, this.standard);
+    const high = days && scoreHotspots(compileEnd(setup.compiled, 1), days, undefined);
+    return high ? limitsOf(high).every(isAboutCu) && !dependsOnTiming(setup.compiled, high) : false;
   }
 
   /** The first of some proposals for one SKU that holds at the likely figures, and those after it. */
@@ -163,7 +175,8 @@ export class Proposals {
   private offer(candidate: Candidate): Found {
     const { keys, amountIn, setup, fallbacks } = candidate;
     const { fit, compiled, evaluation } = setup;
-    holdsAtConfidence(setup, this.standard, enoughForAlternative);
+    const needsNoTrials = this.needsNoTrials(setup);
+    if (!needsNoTrials) holdsAtConfidence(setup, this.standard, enoughForAlternative);
     const grown = fit.carries ? this.grown(setup) : undefined;
     if (!grown || grown.limit) {
       const next = fallbacks.length > 0 ? this.firstThatWorks(fallbacks) : undefined;
@@ -179,7 +192,7 @@ export class Proposals {
       capacity: keys,
       monthlySaving: round(this.anchor.fit.monthlyCost! - fit.monthlyCost!, 2),
       atHeadroom: { monthlyCost: grown.cost, monthlySaving: round(this.anchorCostGrown() - grown.cost, 2) },
-      typicalMonthlyCost: this.typicalCost(setup),
+      typicalMonthlyCost: this.typicalCost(setup, needsNoTrials ? this.anchor : setup),
     };
   }
 

@@ -10,7 +10,7 @@ import type { Calendar } from '../../scenario/schedule.ts';
 import { toInstants, toWall } from '../../scenario/time.ts';
 import { statesBetween } from '../capacity-states.ts';
 import type { Prepared } from '../compile.ts';
-import type { Timetable } from '../timetable.ts';
+import type { Slot } from '../timetable.ts';
 
 /** Days in a row that are simulated together, each with the number of days that it stands for. */
 export interface DayRange {
@@ -86,17 +86,19 @@ function sampleOf(kinds: number[], memoryDays: number): DaySample {
   return { ranges, standIns };
 }
 
-/** By timetable, and then by the capacity's changes and the memory. */
-const known = new WeakMap<Timetable, Map<string, DaySample>>();
+/** By the jobs' times, and then by the span, the capacity's changes and the memory. */
+const known = new WeakMap<Slot[], Map<string, DaySample>>();
 
 /** The days that stand for all, if nothing that happens has an effect for more than `memoryDays`. */
 export function sampleDays(prepared: Prepared, memoryDays: number): DaySample {
-  const samples = known.getOrInsertComputed(prepared.timetable, () => new Map());
-  const resizes = prepared.scenario.capacities.map(({ sku, changes }) => {
+  const { slots, spanMs } = prepared.timetable;
+  const samples = known.getOrInsertComputed(slots, () => new Map());
+  // It matters when the SKU is another, but not which it is.
+  const changes = prepared.scenario.capacities.map(({ sku, changes }) => {
     const skus = [sku, ...changes.map(({ resize }) => resize)];
-    return skus.map((name) => skus.indexOf(name));
+    return changes.map((each) => ({ ...each, resize: each.resize && skus.indexOf(each.resize) }));
   });
-  return samples.getOrInsertComputed(`${resizes} ${memoryDays}`, () => {
+  return samples.getOrInsertComputed(JSON.stringify([spanMs, changes, memoryDays]), () => {
     const exact = sampleOf(kindsOfDays(prepared, true), memoryDays);
     const isLong = sum(exact.ranges, ({ weights }) => weights.length) > MOST_DAYS;
     return isLong ? sampleOf(kindsOfDays(prepared, false), memoryDays) : exact;

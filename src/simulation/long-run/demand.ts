@@ -4,7 +4,7 @@ import { group, sort, sum } from 'd3-array';
 import { LONG_RUN_MS } from '../../base/limits.ts';
 import { DAY, SECOND, WEEK } from '../../base/time.ts';
 import type { BookedState } from '../../engine/booked-state.ts';
-import { claimOfNode } from '../../engine/nodes/node.ts';
+import { claimOfNode, type Node, nodesIn, sharesSession } from '../../engine/nodes/node.ts';
 import { runIsolated } from '../../engine/run-isolated.ts';
 import type { World } from '../../engine/world.ts';
 import { isFSku } from '../../fabric/skus.ts';
@@ -21,6 +21,11 @@ import type { Pass } from './runner.ts';
 
 const totalRuns = (world: World, { node }: Part): number => sum(Object.values(world.nodes.get(node.id)!.tally.runs));
 
+const isLoad = ({ kind }: Node): boolean => kind === 'crowd' || kind === 'steady' || kind === 'replay';
+
+/** Without limits, jobs meet only in sessions. So this many others share a simulation, and each runs as if alone. */
+const BATCH = 25;
+
 /** Runs share the uptime of a gateway or a pool, so a run alone would pay too much for it. */
 function withUptimeOf(simulated: World, runs: number, alone: World): World {
   for (const [id, { node, account }] of alone.nodes) {
@@ -32,6 +37,18 @@ function withUptimeOf(simulated: World, runs: number, alone: World): World {
 
 /** Each job's usage of each capacity each time that it is due, had nothing failed; for an endless load, in a day. */
 export function demandsOf({ scenario, timetable, parts, context }: Compiled, { world, coverage }: Pass): Usage[][] {
+  const isApart = parts.map(
+    ({ node }, slot) => !timetable.slots[slot]!.isOff && !isLoad(node) && !nodesIn(node).some(sharesSession),
+  );
+  const batches = new Map<number, World>();
+  const batchWith = (slot: number): World =>
+    batches.getOrInsertComputed(slot - (slot % BATCH), (first) => {
+      const batch = parts.slice(first, first + BATCH).filter((_, at) => isApart[first + at]);
+      return runIsolated(
+        batch.map(({ node }) => node),
+        context,
+      );
+    });
   return parts.map((part, slot) => {
     const { index, isOff } = timetable.slots[slot]!;
     const { count } = scenario.jobs[index]!;
@@ -52,7 +69,7 @@ export function demandsOf({ scenario, timetable, parts, context }: Compiled, { w
       ({ node }) => world.nodes.has(node.id) && failedRuns(world.nodes.get(node.id)!.tally) > 0,
     );
     if (runs > 0 && !hasFailures && coverage !== 'part') return usage(count / runs);
-    return usage(count, withUptimeOf(world, runs, runIsolated(node, context)));
+    return usage(count, isApart[slot] ? batchWith(slot) : withUptimeOf(world, runs, runIsolated([node], context)));
   });
 }
 

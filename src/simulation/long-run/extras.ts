@@ -6,7 +6,7 @@ import { DAY, WEEK } from '../../base/time.ts';
 import type { Schedule } from '../../scenario/schedule.ts';
 import { withCapacity } from '../../scenario/tenant.ts';
 import { type Compiled, type Prepared, prepare } from '../compile.ts';
-import { lasts, MONTH_MS, monthsOf } from '../timetable.ts';
+import { forLongRun, lasts, MONTH_MS, monthsOf } from '../timetable.ts';
 import { sampleDays } from './days.ts';
 import { memoryDays } from './memory.ts';
 import { runFromStart, runLong } from './run.ts';
@@ -38,11 +38,13 @@ const perMonth = (pass: Pass): Extras[] => extrasOf(pass, MONTH_MS / (pass.toMs 
 function lastingPart(compiled: Compiled): { lasting: Compiled; lastEventMs: number | undefined; months: number } {
   const { scenario, timetable, states } = compiled;
   const ending: Schedule[] = [];
-  const slots = timetable.slots.map((slot) => {
+  const lastingSlots = timetable.slots.map((slot) => {
     const schedules = slot.schedules.filter((each) => lasts(each, slot.isEndless));
     ending.push(...slot.schedules.filter((each) => !schedules.includes(each)));
     return { ...slot, schedules };
   });
+  // What is known of the same slots serves again.
+  const slots = ending.length > 0 ? lastingSlots : timetable.slots;
   const months =
     max(timetable.slots, (slot) =>
       max(slot.schedules, (each) => (ending.includes(each) ? monthsOf(each, slot.isEndless) : 1)),
@@ -59,11 +61,9 @@ function lastingPart(compiled: Compiled): { lasting: Compiled; lastEventMs: numb
   }));
   const changeSchedules = timetable.changeSchedules.map((own, id) => own.filter((_, at) => kept[id]![at]));
   const prepared = prepare(capacities.reduce(withCapacity, scenario), {
-    ...timetable,
+    ...forLongRun(timetable),
     slots,
     changeSchedules,
-    spanMs: LONG_RUN_MS,
-    isLongRun: true,
   });
   const lastEventMs = max(ending, ({ firstMs, untilMs }) =>
     firstMs === undefined || untilMs > LONG_RUN_MS ? firstMs : untilMs,

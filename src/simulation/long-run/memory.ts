@@ -36,12 +36,13 @@ export function lengthOf(node: Node): number {
 }
 
 /** By slot: about how long a run takes, and how long a gateway then stays up for it. */
-const lengthsOf = ({ context, parts }: Compiled): { ms: number; gatewayIdleMs: number }[] => context.once(['lengths'], () =>
-  parts.map((part) => ({
-    ms: lengthOf(part.node),
-    gatewayIdleMs: max(partsOf(part), ({ node }) => node.keepsUp?.session?.idleMs) ?? 0,
-  })),
-);
+const lengthsOf = ({ context, parts }: Compiled): { ms: number; gatewayIdleMs: number }[] =>
+  context.once(['lengths'], () =>
+    parts.map((part) => ({
+      ms: lengthOf(part.node),
+      gatewayIdleMs: max(partsOf(part), ({ node }) => node.keepsUp?.session?.idleMs) ?? 0,
+    })),
+  );
 
 /** The longest time from a schedule's firing to the end of the last job that it leads to. */
 function longestChainMs(compiled: Compiled, world: World | undefined): number {
