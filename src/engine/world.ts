@@ -75,6 +75,7 @@ export class World {
     readonly plan: Plan,
     private readonly options: WorldOptions = {},
   ) {
+    const { footprints = [], onRunEnd } = options;
     const env = new Environment(plan.frame, options.isUnlimited ?? false);
     this.env = env;
     this.nextTurnMs = plan.frame.startMs;
@@ -83,15 +84,25 @@ export class World {
     );
     this.occupancies = plan.capacities.map(() => new Map());
     this.sites = this.capacities.map((capacity) => new Site(capacity));
-    const triggers = plan.jobs.map((job, index) => new Trigger(job, this.addNode(job.node, index, undefined)));
+    const triggers = plan.jobs.map(
+      (job, index) =>
+        new Trigger(footprints[index] ? { ...job, arrivals: [] } : job, this.addNode(job.node, index, undefined)),
+    );
     for (const trigger of triggers) for (const job of trigger.spec.after) triggers[job]!.dependents.push(trigger);
     for (const site of this.sites) site.fitSku();
     this.triggers = triggers;
-    if (!options.footprints?.some(Boolean)) return;
+    if (!footprints.some(Boolean)) return;
     const { capacities, resources } = this;
-    this.shortcuts = new Shortcuts({ env, capacities, resources, onRunEnd: options.onRunEnd });
-    for (const [job, footprint] of options.footprints.entries())
-      if (footprint) triggers[job]!.shortcut = this.shortcuts.add(job, footprint, this.statesOf(job));
+    const jobs = footprints.map(
+      (footprint, job) =>
+        footprint && {
+          footprint,
+          trigger: triggers[job]!,
+          arrivals: plan.jobs[job]!.arrivals,
+          states: this.statesOf(job),
+        },
+    );
+    this.shortcuts = new Shortcuts({ env, capacities, resources, onRunEnd }, jobs);
   }
 
   /** The nodes of a job, each before its children. */
@@ -197,8 +208,19 @@ export class World {
 
   /** Simulates all that happens before `ms`. */
   advanceTo(ms: number): void {
+    const { shortcuts } = this;
+    if (!shortcuts) this.turnUntil(ms);
+    else {
+      for (let days = Math.ceil((ms - this.env.clock.now) / DAY) - 1; days >= 0; days--) {
+        shortcuts.open(ms - days * DAY);
+        this.turnUntil(ms - days * DAY);
+        shortcuts.closeTimepoint();
+      }
+    }
+  }
+
+  private turnUntil(ms: number): void {
     const { onTimepoint } = this.options;
-    if (this.shortcuts) this.shortcuts.untilMs = ms;
     while (this.nextTurnMs < ms) {
       this.turn();
       if (this.env.weight > 0) onTimepoint?.(this);
@@ -252,7 +274,7 @@ export class World {
     const { sites, shortcuts } = this;
     this.runEventsBefore(this.nextTurnMs);
     this.nextTurnMs += TIMEPOINT_MS;
-    shortcuts?.turn();
+    shortcuts?.closeTimepoint();
     for (let id = 0; id < sites.length; id++) {
       sites[id]!.capacity.turn();
       sites[id]!.assess();

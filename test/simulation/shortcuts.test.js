@@ -34,7 +34,7 @@ function expectSameWithShortcuts(scenario, options = {}) {
   const expected = slow && sharp(slow);
   expect(evened(quick && sharp(quick), expected)).toEqual(expected);
   expect(quick?.score.spark?.peakCores ?? 0).toBeGreaterThanOrEqual(slow?.score.spark?.peakCores ?? 0);
-  return quick?.score.jobs.flatMap(({ name }, slot) => (quick.pass.world.triggers[slot].shortcut ? name : []));
+  return quick?.score.jobs.flatMap(({ name }, slot) => (quick.pass.world.shortcuts?.timesTaken(slot) ? name : []));
 }
 
 const threeDays = (capacity, jobs, rest) =>

@@ -39,43 +39,34 @@ class Batch implements Parent {
 /** Fires a trigger at each time of one schedule. */
 class Follower implements Timer {
   due = Number.NaN;
-  /** When it fires next. */
-  nextMs = Number.NaN;
   private index = 0;
+  private nextMs = Number.NaN;
 
   constructor(
     private readonly trigger: Trigger,
     private readonly arrivals: Arrivals,
   ) {
     trigger.state.env.pendingTriggers++;
-    this.lookAhead();
-    this.wait();
   }
 
-  private lookAhead(): void {
-    this.nextMs = this.index < this.arrivals.count ? this.arrivals.at(this.index++) : Number.POSITIVE_INFINITY;
-  }
-
-  private wait(): void {
+  waitForNext(): void {
     const { env, job } = this.trigger.state;
-    if (this.nextMs === Number.POSITIVE_INFINITY) env.pendingTriggers--;
-    else env.clock.set(this, Math.max(env.clock.now, this.nextMs), ARRIVE + job);
+    if (this.index === this.arrivals.count) env.pendingTriggers--;
+    else {
+      this.nextMs = this.arrivals.at(this.index++);
+      env.clock.set(this, Math.max(env.clock.now, this.nextMs), ARRIVE + job);
+    }
   }
 
   wake(): void {
-    const dueMs = this.nextMs;
-    this.lookAhead();
-    this.trigger.fire(dueMs);
-    this.wait();
+    this.trigger.fire(this.nextMs);
+    this.waitForNext();
   }
 }
 
 /** Submits one job's runs: on its schedules, or each time that all the jobs before it have finished once more. */
 export class Trigger {
   readonly dependents: Trigger[] = [];
-  /** Asked before the job's runs are submitted. If it says yes, it has dealt with them. */
-  shortcut: ((dueMs: number, nextDueMs: number) => boolean) | undefined = undefined;
-  private readonly followers: Follower[];
   /** Whether the latest batch of each job before this one succeeded, since this one was last due. */
   private readonly finished = new Map<Trigger, boolean>();
 
@@ -83,15 +74,10 @@ export class Trigger {
     readonly spec: TriggerSpec,
     readonly state: NodeState,
   ) {
-    this.followers = spec.arrivals.map((arrivals) => new Follower(this, arrivals));
-  }
-
-  private get nextDueMs(): number {
-    return this.followers.reduce((soonest, { nextMs }) => Math.min(soonest, nextMs), Number.POSITIVE_INFINITY);
+    for (const arrivals of spec.arrivals) new Follower(this, arrivals).waitForNext();
   }
 
   fire(originMs: number): void {
-    if (this.shortcut?.(originMs, this.nextDueMs)) return;
     const batch = new Batch(this, originMs, this.spec.count);
     for (let run = 0; run < this.spec.count; run++) this.state.createRun(batch, 1).submit();
   }

@@ -1,28 +1,30 @@
 /**
  * What a job's runs do each time that it is due, when nothing is in their way. A simulation can add that up in place of
- * running them again, which is a shortcut. Lists of amounts are by timepoint, from the one in which the job is due.
+ * running them again, which is a shortcut. Curves begin with the timepoint in which the job is due.
  */
 import type { EndedRun } from '../kernel/run.ts';
 import type { Tally } from '../kernel/tally.ts';
 import type { Node } from '../nodes/node.ts';
+import type { Curve } from './lane.ts';
 
 /** Usage that reaches one capacity's ledger, and is smoothed in one way. */
 export interface Bookings {
   capacity: number;
   width: number;
   interactive: boolean;
-  cuSeconds: number[];
+  cuSeconds: Curve;
 }
 
 /** The most units of one resource that are held. */
 export interface Holdings {
   resource: number;
-  units: number[];
+  units: Curve;
+  /** Whether other jobs claim it too. */
+  isShared: boolean;
 }
 
 /** What the runs of one node add to its totals. */
 export interface NodeTotals {
-  id: number;
   tally: Tally;
   usageCuSeconds: number;
   feeCuSeconds: number;
@@ -31,12 +33,14 @@ export interface NodeTotals {
 export interface Footprint {
   /** Whole timepoints, by the end of which all its runs have ended. */
   ms: number;
+  /** Whether the job has a limit to itself, so that it could be in its own way if it were due again before that. */
+  isExclusive: boolean;
   bookings: Bookings[];
   holdings: Holdings[];
   totals: NodeTotals[];
   /** As a capacity's, for each capacity. */
   largestInteractive: number[];
-  /** With times from when the job was due. */
+  /** With times from when the job was due. They are only noted if that is asked for. */
   ends: EndedRun<Node>[];
 }
 

@@ -1,38 +1,48 @@
-/** Amounts that footprints add to the coming timepoints, of one kind. */
+import { DAY } from '../../base/time.ts';
+import { TIMEPOINT_MS } from '../../fabric/smoothing.ts';
+
+/** A figure that changes over time, as the timepoints at which it does, and by how much. It starts and ends at 0. */
+export class Curve {
+  readonly timepoints: number[] = [];
+  readonly changes: number[] = [];
+  peak = 0;
+  private level = 0;
+
+  /** Timepoints are set in order, and each level holds until the next. */
+  set(timepoint: number, level: number): void {
+    if (level === this.level) return;
+    this.timepoints.push(timepoint);
+    this.changes.push(level - this.level);
+    this.level = level;
+    this.peak = Math.max(this.peak, level);
+  }
+}
+
+/** Adding changes up leaves a trace of rounding error where the sum should be 0. */
+const TRACE = 1e-9;
+
+/** The sum of many curves over at most a day, read a timepoint at a time. */
 export class Lane {
-  /** The timepoints for which it has anything, from the present one on. */
-  left = 0;
-  /** A ring, in which the present timepoint is at `head`. */
-  private ring = new Float64Array(1);
-  private head = 0;
+  private readonly changes = new Float64Array(DAY / TIMEPOINT_MS + 1);
+  private sum = 0;
 
-  constructor(
-    /** Called as each of those timepoints closes. */
-    private readonly use: (amount: number) => void,
-    readonly onOpen?: () => void,
-  ) {}
-
-  /** Must be called before anything is added. */
-  makeRoom(timepoints: number): void {
-    if (timepoints > this.ring.length) this.ring = new Float64Array(2 ** Math.ceil(Math.log2(timepoints)));
+  clear(): void {
+    this.changes.fill(0);
+    this.sum = 0;
   }
 
-  get present(): number {
-    return this.ring[this.head]!;
+  add({ timepoints, changes }: Curve, first: number): void {
+    for (let at = 0; at < timepoints.length; at++) this.changes[first + timepoints[at]!]! += changes[at]!;
   }
 
-  add(amounts: number[]): void {
-    const { ring, head } = this;
-    const mask = ring.length - 1;
-    for (let at = 0; at < amounts.length; at++) ring[(head + at) & mask]! += amounts[at]!;
-    if (amounts.length > this.left) this.left = amounts.length;
+  /** The level in a timepoint, once all before it have been passed. */
+  levelAt(timepoint: number): number {
+    const level = this.sum + this.changes[timepoint]!;
+    return level > TRACE ? level : 0;
   }
 
-  turn(): void {
-    const { ring, head } = this;
-    this.use(ring[head]!);
-    ring[head] = 0;
-    this.head = (head + 1) & (ring.length - 1);
-    this.left--;
+  pass(timepoint: number): number {
+    this.sum = this.levelAt(timepoint);
+    return this.sum;
   }
 }

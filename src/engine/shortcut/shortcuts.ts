@@ -2,13 +2,15 @@
 import { BACKGROUND_REJECTION, CLEAR, TIMEPOINT_MS } from '../../fabric/smoothing.ts';
 import type { BookedState } from '../booked-state.ts';
 import type { Capacity } from '../capacity/capacity.ts';
+import type { Ledger } from '../capacity/ledger.ts';
+import { ARRIVE, timer } from '../kernel/clock.ts';
 import type { Environment } from '../kernel/environment.ts';
-import type { Quota } from '../kernel/quota.ts';
 import type { Resource } from '../kernel/resource.ts';
 import type { EndedRun } from '../kernel/run.ts';
+import type { Arrivals, Trigger } from '../kernel/trigger.ts';
 import type { Node } from '../nodes/node.ts';
 import { type Bookings, type Footprint, Hindrance } from './footprint.ts';
-import { Lane } from './lane.ts';
+import { type Curve, Lane } from './lane.ts';
 
 /** The simulation that the shortcuts are taken in. */
 interface Surroundings {
@@ -18,13 +20,22 @@ interface Surroundings {
   onRunEnd: ((run: EndedRun<Node>) => void) | undefined;
 }
 
-interface Shortcut {
-  job: number;
+/** A job with a footprint. Its trigger has no arrivals, and is fired from here when it must be run after all. */
+export interface ShortcutJob {
   footprint: Footprint;
+  trigger: Trigger;
+  arrivals: Arrivals[];
   /** In the order of the footprint's totals. */
   states: BookedState[];
-  quotas: Quota[];
-  additions: { lane: Lane; amounts: number[] }[];
+}
+
+interface Shortcut extends ShortcutJob {
+  lanes: Lane[];
+  curves: Curve[];
+  /** For each of its arrivals, how many have been dealt with. */
+  done: number[];
+  /** If it was run the last time, when that should end. */
+  runEndMs: number | undefined;
   /** How often it has been taken, by weight. */
   times: number;
 }
@@ -35,121 +46,182 @@ const isInTheWay = ({ node, account }: BookedState): boolean =>
   );
 
 export class Shortcuts {
-  /** A shortcut must be over by then, so that all of it has one weight, and a day's totals are whole. */
-  untilMs = Number.NaN;
-  private readonly byJob = new Map<number, Shortcut>();
-  private readonly lanes = new Map<string, Lane>();
-  private readonly openLanes: Lane[] = [];
+  private readonly byJob: (Shortcut | undefined)[];
+  private readonly bookings: { lane: Lane; ledger: Ledger; width: number; interactive: boolean }[] = [];
+  private readonly holdings: { lane: Lane; resource: Resource }[] = [];
   /** For each capacity, a bit for each of its conditions that is known to hinder no job. */
   private readonly harmless: number[];
+  /** The stretch that the lanes are of, and the first of its timepoints that is still open. */
+  private fromMs = Number.NaN;
+  private toMs = Number.NaN;
+  private timepoint = 0;
 
-  constructor(private readonly around: Surroundings) {
+  constructor(
+    private readonly around: Surroundings,
+    jobs: (ShortcutJob | undefined)[],
+  ) {
     this.harmless = around.capacities.map(() => 1);
+    this.byJob = jobs.map((job) => job && this.shortcutFor(job));
   }
 
-  /** Returns what the job's trigger asks before it fires. */
-  add(job: number, footprint: Footprint, states: BookedState[]): (dueMs: number, nextDueMs: number) => boolean {
-    const additions = [
-      ...footprint.bookings.map((each) => ({ lane: this.bookingLane(each), amounts: each.cuSeconds })),
-      ...footprint.holdings.map(({ resource, units }) => ({ lane: this.holdingLane(resource), amounts: units })),
+  private shortcutFor({ footprint, trigger, arrivals, states }: ShortcutJob): Shortcut {
+    const shared = footprint.holdings.filter(({ isShared }) => isShared);
+    const lanes = [
+      ...footprint.bookings.map((each) => this.bookingLane(each)),
+      ...shared.map(({ resource }) => this.holdingLane(resource)),
     ];
-    for (const { lane, amounts } of additions) lane.makeRoom(amounts.length);
-    const quotas = states.flatMap(({ quota }) => quota ?? []);
-    const shortcut = { job, footprint, states, quotas, additions, times: 0 };
-    this.byJob.set(job, shortcut);
-    return (dueMs, nextDueMs) => this.take(shortcut, dueMs, nextDueMs);
+    const curves = [...footprint.bookings.map(({ cuSeconds }) => cuSeconds), ...shared.map(({ units }) => units)];
+    return {
+      footprint,
+      trigger,
+      arrivals,
+      states,
+      lanes,
+      curves,
+      done: arrivals.map(() => 0),
+      runEndMs: undefined,
+      times: 0,
+    };
   }
 
   private bookingLane({ capacity, width, interactive }: Bookings): Lane {
-    return this.lanes.getOrInsertComputed(`${capacity} ${width} ${interactive}`, () => {
-      const { ledger } = this.around.capacities[capacity]!;
-      return new Lane((cuSeconds) => cuSeconds > 0 && ledger.book(cuSeconds, width, interactive));
-    });
+    const { ledger } = this.around.capacities[capacity]!;
+    const same = this.bookings.find(
+      (each) => each.ledger === ledger && each.width === width && each.interactive === interactive,
+    );
+    const lane = same?.lane ?? new Lane();
+    if (!same) this.bookings.push({ lane, ledger, width, interactive });
+    return lane;
   }
 
-  /** It counts all that is held at any time in a timepoint as held at once, so it errs on the safe side. */
   private holdingLane(id: number): Lane {
-    return this.lanes.getOrInsertComputed(String(id), () => {
-      const resource = this.around.resources.get(id)!;
-      const use = (units: number): void => {
-        if (!resource.hadRoomFor(units)) this.hinder((state) => state.resource === resource);
-      };
-      return new Lane(use, () => resource.resetRecent());
+    const same = this.holdings.find(({ resource }) => resource.id === id);
+    const lane = same?.lane ?? new Lane();
+    if (!same) this.holdings.push({ lane, resource: this.around.resources.get(id)! });
+    return lane;
+  }
+
+  /** Deals with all that is due from now to `toMs`, which is at most a day off. */
+  open(toMs: number): void {
+    [this.fromMs, this.toMs, this.timepoint] = [this.around.env.clock.now, toMs, 0];
+    for (const { lane } of [...this.bookings, ...this.holdings]) lane.clear();
+    for (const shortcut of this.byJob) {
+      if (shortcut) for (let schedule = 0; schedule < shortcut.done.length; schedule++) this.follow(shortcut, schedule);
+    }
+  }
+
+  /** A shortcut must end within the stretch, so that all of it has one weight, and a day's totals are whole. */
+  private follow(shortcut: Shortcut, schedule: number): void {
+    const { fromMs, toMs } = this;
+    const { footprint, arrivals, done } = shortcut;
+    const { count, at } = arrivals[schedule]!;
+    const dueAt = (index: number): number => (index < count ? at(index) : Number.POSITIVE_INFINITY);
+    for (let dueMs = dueAt(done[schedule]!); dueMs < toMs;) {
+      const nextMs = dueAt(++done[schedule]!);
+      const first = (dueMs - fromMs) / TIMEPOINT_MS;
+      const endMs = dueMs + footprint.ms;
+      const isInOwnWay = footprint.isExclusive && (endMs > nextMs || (shortcut.runEndMs ?? dueMs) > dueMs);
+      if (first >= 0 && Number.isInteger(first) && endMs <= toMs && !isInOwnWay) this.take(shortcut, dueMs, first);
+      else this.run(shortcut, dueMs);
+      dueMs = nextMs;
+    }
+  }
+
+  private whenDue({ trigger }: Shortcut, dueMs: number, act: () => void): void {
+    this.around.env.clock.set(timer(act), Math.max(dueMs, this.fromMs), ARRIVE + trigger.state.job);
+  }
+
+  private run(shortcut: Shortcut, dueMs: number): void {
+    this.whenDue(shortcut, dueMs, () => shortcut.trigger.fire(dueMs));
+    shortcut.runEndMs = dueMs + shortcut.footprint.ms;
+  }
+
+  private take(shortcut: Shortcut, dueMs: number, first: number): void {
+    const { footprint, lanes, curves } = shortcut;
+    const { env, onRunEnd } = this.around;
+    for (let at = 0; at < lanes.length; at++) lanes[at]!.add(curves[at]!, first);
+    if (shortcut.runEndMs !== undefined && footprint.isExclusive) this.checkThatItIsOver(shortcut, dueMs);
+    shortcut.runEndMs = undefined;
+    const weight = env.weightOf(dueMs);
+    shortcut.times += weight;
+    if (!onRunEnd || weight === 0) return;
+    for (const { state, submittedMs, now, outcome, succeeded } of footprint.ends)
+      onRunEnd({
+        state,
+        originMs: dueMs,
+        submittedMs: dueMs + submittedMs,
+        now: dueMs + now,
+        outcome,
+        succeeded,
+        weight,
+      });
+  }
+
+  private checkThatItIsOver(shortcut: Shortcut, dueMs: number): void {
+    const { trigger, states, footprint } = shortcut;
+    const isOwn = (resource: Resource): boolean =>
+      footprint.holdings.some((each) => each.resource === resource.id && !each.isShared);
+    const isInUse = ({ quota, resource }: BookedState): boolean =>
+      Boolean(quota?.underWay || (resource?.used && isOwn(resource)));
+    this.whenDue(shortcut, dueMs, () => {
+      if (states.some(isInUse)) throw new Hindrance([trigger.state.job]);
     });
   }
 
   private hinder(isHindered: (state: BookedState) => boolean): void {
-    const jobs = [...this.byJob.values()].flatMap(({ job, states }) => (states.some(isHindered) ? job : []));
+    const jobs = this.byJob.flatMap((shortcut, job) => (shortcut?.states.some(isHindered) ? job : []));
     if (jobs.length > 0) throw new Hindrance(jobs);
   }
 
-  /** False if the job must be run this time. */
-  private take(shortcut: Shortcut, dueMs: number, nextDueMs: number): boolean {
-    const { footprint, quotas, additions } = shortcut;
-    const { env, onRunEnd } = this.around;
-    const endMs = dueMs + footprint.ms;
-    if (dueMs !== env.clock.now || dueMs % TIMEPOINT_MS !== 0 || endMs > this.untilMs) return false;
-    if (quotas.length > 0 && (endMs > nextDueMs || quotas.some(({ underWay }) => underWay > 0))) return false;
-    for (const { lane, amounts } of additions) {
-      if (lane.left === 0) {
-        this.openLanes.push(lane);
-        lane.onOpen?.();
-      }
-      lane.add(amounts);
+  /** Books the timepoint that has just ended, if one has. All that is held at any time in it counts as held at once. */
+  closeTimepoint(): void {
+    const { timepoint, bookings, holdings } = this;
+    const endMs = this.fromMs + (timepoint + 1) * TIMEPOINT_MS;
+    if (!(endMs <= this.around.env.clock.now && endMs <= this.toMs)) return;
+    this.timepoint++;
+    for (let at = 0; at < bookings.length; at++) {
+      const { lane, ledger, width, interactive } = bookings[at]!;
+      const cuSeconds = lane.pass(timepoint);
+      if (cuSeconds > 0) ledger.book(cuSeconds, width, interactive);
     }
-    const weight = env.weightOf(dueMs);
-    shortcut.times += weight;
-    if (onRunEnd && weight > 0) {
-      for (const { state, submittedMs, now, outcome, succeeded } of footprint.ends)
-        onRunEnd({
-          state,
-          originMs: dueMs,
-          submittedMs: dueMs + submittedMs,
-          now: dueMs + now,
-          outcome,
-          succeeded,
-          weight,
-        });
-    }
-    return true;
-  }
-
-  /** Called as a timepoint closes. */
-  turn(): void {
-    const { openLanes } = this;
-    for (let at = openLanes.length - 1; at >= 0; at--) {
-      const lane = openLanes[at]!;
-      lane.turn();
-      if (lane.left > 0) continue;
-      openLanes[at] = openLanes.at(-1)!;
-      openLanes.pop();
+    for (let at = 0; at < holdings.length; at++) {
+      const { lane, resource } = holdings[at]!;
+      if (!resource.hadRoomFor(lane.pass(timepoint))) this.hinderClaimsOn(resource);
     }
   }
 
-  /** Called once a capacity's stage is set. The causes of throttling can only be told from runs. */
+  private hinderClaimsOn(resource: Resource): void {
+    this.hinder((state) => state.resource === resource);
+  }
+
+  /** Called once a capacity's stage is set. */
   watch(id: number): void {
-    const { stage, surges, paused, attribution } = this.around.capacities[id]!;
-    const condition = 1 << (stage + 4 * surges.state + 8 * Number(paused));
-    if (this.harmless[id]! & condition) return;
-    this.hinder(
-      (state) => state.node.capacity === id && ((stage !== CLEAR && Boolean(attribution)) || isInTheWay(state)),
-    );
+    const { stage, surges, paused } = this.around.capacities[id]!;
+    const condition = 1 << (stage + 4 * surges.state + (paused ? 8 : 0));
+    if ((this.harmless[id]! & condition) === 0) this.hinderWorkOn(id);
     this.harmless[id]! |= condition;
   }
 
-  timesTaken(job: number): number {
-    return this.byJob.get(job)?.times ?? 0;
+  /** The causes of throttling can only be told from runs. */
+  private hinderWorkOn(id: number): void {
+    const { stage, attribution } = this.around.capacities[id]!;
+    const needsCauses = stage !== CLEAR && attribution !== undefined;
+    this.hinder((state) => state.node.capacity === id && (needsCauses || isInTheWay(state)));
   }
 
-  /** The units of a resource that footprints hold in the present timepoint, so far. */
-  unitsHeld(resource: number): number {
-    return this.lanes.get(String(resource))?.present ?? 0;
+  timesTaken(job: number): number {
+    return this.byJob[job]?.times ?? 0;
+  }
+
+  /** The most units of a resource that footprints hold in the present timepoint. */
+  unitsHeld(id: number): number {
+    return this.holdings.find(({ resource }) => resource.id === id)?.lane.levelAt(this.timepoint) ?? 0;
   }
 
   /** Adds the shortcuts that were taken to the totals. */
   count(): void {
-    for (const shortcut of this.byJob.values()) {
-      const { footprint, states, times } = shortcut;
+    const { capacities, resources } = this.around;
+    for (const { footprint, states, times } of this.byJob.filter((each) => each !== undefined)) {
       if (times === 0) continue;
       for (const [at, { tally, usageCuSeconds, feeCuSeconds }] of footprint.totals.entries()) {
         const { account, tally: total } = states[at]!;
@@ -157,9 +229,12 @@ export class Shortcuts {
         account.usage.cuSeconds += times * usageCuSeconds;
         account.fees.cuSeconds += times * feeCuSeconds;
       }
-      for (const [id, capacity] of this.around.capacities.entries())
+      for (const { resource: id, units } of footprint.holdings) {
+        const resource = resources.get(id)!;
+        resource.peakUsed = Math.max(resource.peakUsed, units.peak);
+      }
+      for (const [id, capacity] of capacities.entries())
         capacity.largestInteractive = Math.max(capacity.largestInteractive, footprint.largestInteractive[id]!);
-      shortcut.times = 0;
     }
   }
 }

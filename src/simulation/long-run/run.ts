@@ -6,6 +6,7 @@ import { DAY, WEEK } from '../../base/time.ts';
 import type { Footprints } from '../../engine/shortcut/footprint.ts';
 import type { World } from '../../engine/world.ts';
 import { type Compiled, stepsBetween } from '../compile.ts';
+import { Deadlines } from '../deadlines.ts';
 import { withShortcuts } from '../footprints.ts';
 import { tooManyRuns } from '../timetable.ts';
 import { dayStart, LONGEST_MEMORY_DAYS, sampleDays } from './days.ts';
@@ -26,7 +27,8 @@ function refuseIfTooLong(steps: number): void {
 /** Gives `simulate` a new runner, and another if a shortcut turns out not to hold. */
 function withRunner<T>(compiled: Compiled, steps: number, options: RunOptions, simulate: (runner: Runner) => T): T {
   const run = (footprints?: Footprints): T => simulate(new Runner(compiled, { ...options, footprints }));
-  return options.takesShortcuts ? withShortcuts(compiled, steps, run) : run();
+  const notesEnds = Boolean(options.onRunEnd) || !new Deadlines(compiled).isEmpty;
+  return options.takesShortcuts ? withShortcuts(compiled, steps, notesEnds, run) : run();
 }
 
 /** Simulates a window whole, after a warm-up, and lets its work finish and its debt drain. */
