@@ -73,7 +73,7 @@ const LEAD_STEP_MS = 3 * HOUR;
 /** A day that goes well is simulated again from further back, if effects turn out to last longer than its lead-in. */
 function runHotspots(compiled: Compiled, { days, leadInMs }: Hotspots, stopAt: RunOptions['stopAt']): Pass {
   const leadMs = LEAD_STEP_MS * Math.ceil(Math.max(leadInMs, memoryDays(compiled) * DAY) / LEAD_STEP_MS + 0.1);
-  const pass = runDays(compiled, days, leadMs, { stopAt, takesShortcuts: true });
+  const pass = runDays(compiled, days, leadMs, { stopAt });
   const isTrouble = pass.days.some(({ failures, worstStage }) => failures > 0 || worstStage > 0);
   if (isTrouble || pass.memoryMs <= leadMs || leadMs > LONGEST_MEMORY_DAYS * DAY) return pass;
   return runHotspots(compiled, { days, leadInMs: Math.max(pass.memoryMs, 1.5 * leadMs) }, stopAt);
@@ -92,6 +92,4 @@ export const scoreOn = (
 ): Score | undefined =>
   hotspots
     ? scoreHotspots(compiled, hotspots, stopAt)
-    : unlessEndless(
-        () => evaluate(compiled, { stopAt, skipsExtras: true, skipsOutlook: true, takesShortcuts: true }).score,
-      );
+    : unlessEndless(() => evaluate(compiled, { stopAt, skipsExtras: true, skipsOutlook: true }).score);

@@ -178,7 +178,7 @@ export function unlessEndless<T>(simulation: () => T): T | undefined {
 
 /** Only as far as it takes to tell whether the load holds. */
 export const evaluateUntil = (compiled: Compiled, stopAt: RunOptions['stopAt']): Evaluation | undefined =>
-  unlessEndless(() => evaluate(compiled, { stopAt, skipsExtras: true, takesShortcuts: true }));
+  unlessEndless(() => evaluate(compiled, { stopAt, skipsExtras: true }));
 
 /** A scenario at its likely figures, or nothing if its debt would take years to drain. */
 export const scoreOf = (scenario: Scenario): Score | undefined =>

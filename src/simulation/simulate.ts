@@ -158,7 +158,9 @@ export function simulate(scenario: Scenario, options: SimulateOptions = {}): Sim
       for (const id of ids) onTimepoint({ ...timepointOf(world, calendar, id), capacity: labelOf(scenario, id) });
   };
   const gantt = spans ? new SpanRecorder(compiled) : undefined;
+  // What is shown has every peak, so all of it is run.
   const watched = {
+    takesShortcuts: false,
     attributes: true,
     onTimepoint: points || onTimepoint ? record : undefined,
     onRunEnd: gantt?.record.bind(gantt),

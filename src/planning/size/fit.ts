@@ -52,7 +52,7 @@ export function simulateSetup(prepared: Prepared, same?: Evaluation): Setup {
   const stopAt = hasExtras(prepared) ? undefined : 'fail';
   const evaluation = same
     ? { ...same, score: scorePass(compiled, same.pass, same.outlook) }
-    : unlessEndless(() => evaluate(compiled, { stopAt, attributes: true, takesShortcuts: true }));
+    : unlessEndless(() => evaluate(compiled, { stopAt, attributes: true }));
   const score = evaluation?.score;
   const limits = limitsOf(score);
   const own = score && inView(score, scenario);

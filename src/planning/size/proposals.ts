@@ -108,7 +108,7 @@ export class Proposals {
 
   /** Under the growth that is needed, on every day: its cost, and the limit that rules it out. */
   private grown({ compiled }: Setup, growth = this.standard.needed): { cost: number; limit: Limit | undefined } {
-    const score = unlessEndless(() => evaluate(compile(compiled, { growth }), { takesShortcuts: true }))?.score;
+    const score = unlessEndless(() => evaluate(compile(compiled, { growth })))?.score;
     const limit = limitsOf(score).find((each) => rulesOut(each, this.standard));
     return { cost: score ? inView(score, this.scenario).cost.monthly.total : 0, limit };
   }

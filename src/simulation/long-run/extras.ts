@@ -73,7 +73,7 @@ function lastingPart(compiled: Compiled): { lasting: Compiled; lastEventMs: numb
 
 function runLasting(lasting: Compiled, judgedMs: number): Pass {
   const isRough = judgedMs < 52 * WEEK && sum(sampleDays(lasting, 2).ranges, ({ weights }) => weights.length) > 52 * 7;
-  return isRough ? runFromStart(lasting, ROUGH_DAYS) : runLong(lasting, { takesShortcuts: true });
+  return isRough ? runFromStart(lasting, ROUGH_DAYS) : runLong(lasting);
 }
 
 /** What recurs is a long-run mean, whatever the horizon. What happens once is counted once, with all that it causes. */

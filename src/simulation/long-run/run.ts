@@ -28,7 +28,7 @@ function refuseIfTooLong(steps: number): void {
 function withRunner<T>(compiled: Compiled, steps: number, options: RunOptions, simulate: (runner: Runner) => T): T {
   const run = (footprints?: Footprints): T => simulate(new Runner(compiled, { ...options, footprints }));
   const notesEnds = Boolean(options.onRunEnd) || !new Deadlines(compiled).isEmpty;
-  return options.takesShortcuts ? withShortcuts(compiled, steps, notesEnds, run) : run();
+  return (options.takesShortcuts ?? !options.onTimepoint) ? withShortcuts(compiled, steps, notesEnds, run) : run();
 }
 
 /** Simulates a window whole, after a warm-up, and lets its work finish and its debt drain. */
@@ -68,19 +68,20 @@ function runEveryDay(compiled: Compiled, options: RunOptions): Pass {
       ({ firstMs }) => firstMs,
     ) ?? 0) / DAY;
   const affordableDays = (LIMITS.runs / stepsBetween(compiled, 0, spanMs)) * (spanMs / DAY);
-  const runner = new Runner(compiled, options);
-  let worstSinceDay: number | undefined;
-  const isEnough = ({ failures, worstStage }: DayReport, { env }: World): boolean => {
-    const day = runner.reports.size;
-    if (failures > 0 || (!canFail && worstStage > 0)) worstSinceDay ??= day;
-    if (day > affordableDays && worstSinceDay === undefined) refuseIfTooLong(stepsBetween(compiled, 0, spanMs));
-    const hasSeenAll =
-      day >= Math.max((worstSinceDay ?? Number.POSITIVE_INFINITY) + DAYS_AFTER_WORST, lastFirstDay + 1);
-    return hasSeenAll || day > affordableDays || env.runsUnderWay > LONGEST_BACKLOG;
-  };
   const weights = new Array<number>(Math.round(spanMs / DAY)).fill(1);
-  runner.runRange({ firstDay: 0, weights }, Number.POSITIVE_INFINITY, isEnough);
-  return runner.pass(0, dayStart(calendar, runner.reports.size), 'sample', Number.POSITIVE_INFINITY);
+  return withRunner(compiled, stepsBetween(compiled, 0, spanMs), options, (runner) => {
+    let worstSinceDay: number | undefined;
+    const isEnough = ({ failures, worstStage }: DayReport, { env }: World): boolean => {
+      const day = runner.reports.size;
+      if (failures > 0 || (!canFail && worstStage > 0)) worstSinceDay ??= day;
+      if (day > affordableDays && worstSinceDay === undefined) refuseIfTooLong(stepsBetween(compiled, 0, spanMs));
+      const hasSeenAll =
+        day >= Math.max((worstSinceDay ?? Number.POSITIVE_INFINITY) + DAYS_AFTER_WORST, lastFirstDay + 1);
+      return hasSeenAll || day > affordableDays || env.runsUnderWay > LONGEST_BACKLOG;
+    };
+    runner.runRange({ firstDay: 0, weights }, Number.POSITIVE_INFINITY, isEnough);
+    return runner.pass(0, dayStart(calendar, runner.reports.size), 'sample', Number.POSITIVE_INFINITY);
+  });
 }
 
 /** It tries a short memory first, and a longer one whenever the simulation shows that effects last longer. */

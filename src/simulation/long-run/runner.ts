@@ -56,7 +56,7 @@ export interface RunOptions extends WorldOptions {
   onProgress?(share: number): void;
   /** Stops on the first day that has this verdict, since nothing after it can mend that. */
   stopAt?: Exclude<Verdict, 'ok'>;
-  /** Whether it may use `footprints`, for a caller who needs none of the peaks that they blur. */
+  /** Whether it may use `footprints`, which blur some peaks. By default it does, unless it is watched `onTimepoint`. */
   takesShortcuts?: boolean;
 }
 
