@@ -167,7 +167,7 @@ export function simulate(scenario: Scenario, options: SimulateOptions = {}): Sim
   };
 
   const onProgress = (share: number): void => options.onProgress?.(0.3 * share);
-  const judged = evaluate(compiled, { ...(!isLongRun && watched), onProgress });
+  const judged = evaluate(compiled, { ...(!isLongRun && watched), takesShortcuts: false, onProgress });
   options.onProgress?.(0.3);
   const { outlook, score: overall } = judged;
   const week = isLongRun ? worstWeek(judged.pass.days) : undefined;

@@ -191,7 +191,7 @@ describe('an estimate', () => {
     [estimateFastCopy(csv(GB / 5)), /200 MB as CSV.*smallest measured Fast Copy is 6 GB/],
   ])('says when it is outside the measurements (%#)', ({ outside, workings }, reason) => {
     expect(outside).toMatch(reason);
-    expect(workings.find(({ label }) => label === 'Runtime').basis).toBe('assumed');
+    expect(workings().find(({ label }) => label === 'Runtime').basis).toBe('assumed');
   });
 
   test('is wider outside them', () => {
@@ -202,7 +202,7 @@ describe('an estimate', () => {
 
   test('lists the terms that it used, fitted apart from assumed', () => {
     const { workings } = query({ connector: 'blob', format: 'excel', rows: 1e6 }, { engine: 'modern' });
-    const basis = Object.fromEntries(workings.map((working) => [working.label, working.basis]));
+    const basis = Object.fromEntries(workings().map((working) => [working.label, working.basis]));
     expect(basis).toMatchObject({
       Size: 'assumed',
       'Modern Evaluator speed': 'fitted',
@@ -256,7 +256,7 @@ describe('for any load', () => {
         expect(
           0 < seconds.low && seconds.low <= seconds.likely && seconds.likely <= seconds.high && seconds.high < Infinity,
         ).toBe(true);
-        expect(JSON.stringify(workings)).not.toMatch(/NaN|Infinity|undefined/);
+        expect(JSON.stringify(workings())).not.toMatch(/NaN|Infinity|undefined/);
       }
       expect(estimateCopy(load, o).units).toSatisfy(
         (units) => Number.isInteger(units) && units >= 4 && units <= o.maxUnits,
