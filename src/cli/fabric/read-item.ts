@@ -1,8 +1,10 @@
 /** Reads one item: its definition, its schedules and its runs. */
+
 import { listAt, textAt, wordAt } from '../../import/definition/read.ts';
-import { COMPUTE, computeFile, refreshSchedules, SCHEDULES, schedulesFile } from '../../import/fabric/files.ts';
+import { computeFile, refreshSchedules, SCHEDULES, schedulesFile } from '../../import/fabric/files.ts';
 import { type LiveItem, Unread } from '../../import/fabric/history.ts';
 import { jobRunsOf, refreshesOf } from '../../import/fabric/replies.ts';
+import { COMPUTE } from '../../import/workspace/environments.ts';
 import { DEFINITION_FILES } from '../../import/workspace/item-types.ts';
 import { type Asker, orUnread, pathPart } from './asker.ts';
 import type { Connection } from './connection.ts';

@@ -28,13 +28,11 @@ export class FactoryActivities {
   readonly pools: Data = {};
   /** Synapse's own compute that activities use. It is billed apart from the pipelines. */
   readonly synapsePools = new Set<'Spark pools' | 'SQL pools'>();
-  private readonly factory: Factory;
-  private readonly runtimes: Runtimes;
 
-  constructor(factory: Factory, runtimes: Runtimes) {
-    this.factory = factory;
-    this.runtimes = runtimes;
-  }
+  constructor(
+    private readonly factory: Factory,
+    private readonly runtimes: Runtimes,
+  ) {}
 
   readonly read: ReadActivity = (input, asFabric) => {
     const { raw, settings, note } = input;

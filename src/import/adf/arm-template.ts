@@ -15,13 +15,11 @@ const entryNamed = (entries: unknown, name: unknown): unknown =>
 /** Evaluates the functions that exported templates use for names and settings. Any other expression stays as it is. */
 class Template {
   private readonly known = new Map<string, unknown>();
-  private readonly template: Data;
-  private readonly values: unknown;
 
-  constructor(template: Data, values: unknown) {
-    this.template = template;
-    this.values = values;
-  }
+  constructor(
+    private readonly template: Data,
+    private readonly values: unknown,
+  ) {}
 
   /** A secret is never looked at. */
   private parameter(name: unknown): unknown {

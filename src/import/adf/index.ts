@@ -1,12 +1,11 @@
 /** Imports an Azure Data Factory or a Synapse workspace, through the workspace importer. */
-import { rollup } from 'd3-array';
+
 import { formatNumber, plural } from '../../base/format.ts';
 import type { AdfImport } from '../../result/adf-import.ts';
 import type { ImportNote } from '../../result/workspace-import.ts';
 import { safeName } from '../definition/names.ts';
-import { notesAt as notesIn } from '../definition/notes.ts';
 import { placeholder } from '../definition/placeholders.ts';
-import { type AddNote, causeOf } from '../definition/read.ts';
+import { type AddNote, causeOf, countEach, notesAt as notesIn } from '../definition/read.ts';
 import { calendarOf } from '../workspace/follow.ts';
 import { type HeadOptions, headOf } from '../workspace/head.ts';
 import { ItemCatalog, WorkspaceItem } from '../workspace/items.ts';
@@ -98,17 +97,12 @@ export async function importFactory(factory: Factory, label: string, options: Fa
   const otherCode = isAdf ? 'no-counterpart' : 'not-priced';
   imported.notes = [...imported.notes, ...notes].filter(({ code }) => code !== otherCode);
   imported.jobs = compact(jobs);
-  const counts = rollup(
-    factory.resources,
-    (alike) => alike.length,
-    ({ kind }) => kind,
-  );
   return {
     catalog,
     head: compact(head),
     imported,
     as: options.as,
-    items: Object.fromEntries(counts),
+    items: Object.fromEntries(countEach(factory.resources.map(({ kind }) => kind))),
     pools: isAdf ? 0 : Object.keys(activities.pools).length,
     triggers: [...triggers.outcomes.values()],
   };

@@ -83,12 +83,8 @@ export class Runtimes {
       const managed = properties.managedVirtualNetwork ? 'managed-vnet' : 'azure';
       const type = wordAt(properties, 'type') === 'selfhosted' ? 'self-hosted' : managed;
       const compute = mappingAt(properties, 'typeProperties', 'computeProperties');
-      this.add(
-        name,
-        type,
-        keysOf(compute, type, notesAt(safeName(name))),
-        isMemoryOptimized(compute.dataFlowProperties),
-      );
+      const keys = keysOf(compute, type, notesAt(safeName(name)));
+      this.add(name, type, keys, isMemoryOptimized(compute.dataFlowProperties));
     }
   }
 

@@ -1,6 +1,5 @@
 /** Triggers, as the schedules of the pipelines that they start. */
 
-import { orElse } from '../../base/input-error.ts';
 import { LIMITS, LONG_RUN_MS } from '../../base/limits.ts';
 import { DAY } from '../../base/time.ts';
 import type { TriggerImport } from '../../result/adf-import.ts';
@@ -8,7 +7,7 @@ import { type Data, valueAt } from '../../scenario/path.ts';
 import { formatWall, parseZone, toWall } from '../../scenario/time.ts';
 import { parseDuration, refuse } from '../../scenario/units.ts';
 import { safeName } from '../definition/names.ts';
-import { type AddNote, listAt, mappingAt, textAt, wordAt } from '../definition/read.ts';
+import { type AddNote, ifReadable, listAt, mappingAt, textAt, wordAt } from '../definition/read.ts';
 import {
   type ConvertedSchedule,
   commonestZone,
@@ -99,12 +98,7 @@ export class Triggers {
   /** The zone that most started triggers use. */
   usualZone(): string {
     const started = [...this.outcomes.keys()].filter((each) => typeOf(each) === 'schedule' && this.isStarted(each));
-    const isZone = (zone: string): boolean =>
-      orElse(
-        () => Boolean(parseZone(zone)),
-        () => false,
-      );
-    return commonestZone(started.map(zoneOf).filter(isZone));
+    return commonestZone(started.map(zoneOf).filter((zone) => ifReadable(() => parseZone(zone))));
   }
 
   private convert(trigger: FactoryResource, startMs: number, note: AddNote): ConvertedSchedule {

@@ -1,10 +1,11 @@
 /** What a tumbling window trigger does beyond its schedule: it limits, retries and orders its runs. */
+
 import { SECOND } from '../../base/time.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import { acyclicLinks } from '../definition/acyclic-links.ts';
 import { safeName } from '../definition/names.ts';
-import { everyActivity } from '../definition/outline.ts';
+import { callsIn } from '../definition/outline.ts';
 import { durationText } from '../definition/placeholders.ts';
 import { type AddNote, countOf, listAt, textAt, wordAt } from '../definition/read.ts';
 import { type Factory, type FactoryResource, nameIn } from './factory.ts';
@@ -32,9 +33,7 @@ export function applyWindowRules(
   triggers: Triggers,
   notesAt: (path: string) => AddNote,
 ): void {
-  const invoked = new Set(
-    [...jobs.values()].flatMap(({ activities }) => everyActivity(activities).map(({ job }) => job)),
-  );
+  const invoked = new Set([...jobs.values()].flatMap(callsIn).map(({ job }) => job));
   const windows = [...triggers.inForce].flatMap(([pipeline, own]) =>
     own.filter(isTumbling).map((trigger) => ({ trigger, job: jobs.get(pipeline)!, isOnly: own.length === 1 })),
   );

@@ -1,14 +1,22 @@
 /** Reads values out of definition files, which may have any shape. No message quotes a file: it can hold secrets. */
+
 import { type InputError, orElse, refuseFile } from '../../base/input-error.ts';
 import type { ImportNote } from '../../result/workspace-import.ts';
 import { textOf } from '../../scenario/outline.ts';
 import { type Data, isMapping, type Path, valueAt } from '../../scenario/path.ts';
+import { safeText } from './names.ts';
 
 /** Gives a file's text, or throws an `InputError` if it is larger than `mostBytes`. */
 export type ReadText = (file: string, mostBytes: number) => string;
 
 /** Adds a note about the item, activity or query that is being read. */
 export type AddNote = (code: ImportNote['code'], message: string) => void;
+
+/** Adds notes about `path` to those of `holder`, in text that is safe to write. */
+export const notesAt =
+  (holder: { notes: ImportNote[] }, path: string): AddNote =>
+  (code, message) =>
+    void holder.notes.push({ code, path, message: safeText(message) });
 
 export const DEFINITION_LIMITS = {
   items: 20_000,
@@ -52,6 +60,9 @@ export const orStandIn = <T, U>(read: () => T, note: AddNote, standIn: U): T | U
     return standIn;
   });
 
+/** What `read` gives, or nothing if it finds the input bad. */
+export const ifReadable = <T>(read: () => T): T | undefined => orElse(read, () => undefined);
+
 export const textAt = (data: unknown, ...path: Path): string => textOf(valueAt(data, path)) ?? '';
 
 /** For the names of types, states and ids, whose case varies. */
@@ -74,6 +85,10 @@ export const countOf = (value: unknown): number | undefined =>
   /^\d{1,15}$/.test(textOf(value) ?? '') ? Number(value) : undefined;
 
 export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
+/** How often each value comes. */
+export const countEach = <T>(values: T[]): Map<T, number> =>
+  new Map([...Map.groupBy(values, (value) => value)].map(([value, { length }]) => [value, length]));
 
 /** The value of the first row of `table` whose pattern matches. */
 export const firstMatch = <T>(table: readonly (readonly [RegExp, T])[], text: string): T | undefined =>

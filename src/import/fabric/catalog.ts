@@ -1,8 +1,10 @@
 /** The items of live workspaces as a catalog: from the service alone, or from Git with the service's schedules. */
-import { orElse, refuseFile } from '../../base/input-error.ts';
+
+import { refuseFile } from '../../base/input-error.ts';
 import { namer, safeName } from '../definition/names.ts';
-import { listAt, type ReadText, wordAt } from '../definition/read.ts';
+import { ifReadable, listAt, type ReadText } from '../definition/read.ts';
 import { ItemCatalog, WorkspaceItem } from '../workspace/items.ts';
+import { isEnabled } from '../workspace/schedules.ts';
 import { SCHEDULES } from './files.ts';
 import { type LiveItem, type LiveWorkspace, Unread } from './history.ts';
 
@@ -14,11 +16,8 @@ export interface Live {
 /** Gives the text of the files that came from the service, and leaves any other to `readFile`. */
 export class LiveFiles {
   private readonly texts = new Map<string, string | Unread>();
-  private readonly readFile: ReadText;
 
-  constructor(readFile: ReadText) {
-    this.readFile = readFile;
-  }
+  constructor(private readonly readFile: ReadText) {}
 
   add(item: WorkspaceItem, path: string, text: string | Unread): void {
     const file = `fabric:${item.folder}/${path}`;
@@ -90,10 +89,7 @@ function pairsOf(folder: ItemCatalog, workspace: LiveWorkspace): Map<WorkspaceIt
 }
 
 const hasScheduleOn = (item: WorkspaceItem): boolean =>
-  orElse(
-    () => listAt(item.json(SCHEDULES), 'schedules').some((each) => wordAt(each, 'enabled') !== 'false'),
-    () => true,
-  );
+  ifReadable(() => listAt(item.json(SCHEDULES), 'schedules').some(isEnabled)) ?? true;
 
 /** Only the service knows which schedules are on. A scenario that follows the folder keeps those that Git has on. */
 function takeSchedules(item: WorkspaceItem, own: LiveItem, files: LiveFiles, link: boolean): void {

@@ -3,7 +3,6 @@ import { type Data, valueAt } from '../../scenario/path.ts';
 import { listAt, mappingAt, textAt, wordAt } from '../definition/read.ts';
 
 export const SCHEDULES = '.schedules';
-export const COMPUTE = 'setting/sparkcompute.yml';
 
 export const isStarterPool = (pool: unknown): boolean => /^(starter ?pool)?$/.test(wordAt(pool, 'name'));
 

@@ -1,12 +1,13 @@
 /** How often an item really runs, apart from what its schedules and its callers start. */
-import { max, median, pairs, rollup, sort, sum } from 'd3-array';
+
+import { max, median, pairs, sort, sum } from 'd3-array';
 import { plural } from '../../base/format.ts';
 import { DAY, MINUTE, WEEK } from '../../base/time.ts';
 import type { Data } from '../../scenario/path.ts';
 import type { Calendar } from '../../scenario/schedule.ts';
 import { formatWall, toWall } from '../../scenario/time.ts';
 import { durationText, isPlaceholder, placeholder } from '../definition/placeholders.ts';
-import { type AddNote, listAt } from '../definition/read.ts';
+import { type AddNote, countEach, listAt } from '../definition/read.ts';
 import { DAY_NAMES, weekday } from '../definition/timing.ts';
 import { schedulesOf } from '../workspace/frequency.ts';
 import type { JobRun } from './history.ts';
@@ -22,8 +23,7 @@ export const isFull = (runs: JobRun[]): boolean => runs.length >= 0.9 * (runs[0]
 
 /** A cron expression with the recorded weekdays and hours, if one gives about as many runs. */
 function cronFor(walls: number[], gapMs: number): string | undefined {
-  const weekdayOf = (wall: number): number => new Date(wall).getUTCDay();
-  const counts = rollup(walls, ({ length }) => length, weekdayOf);
+  const counts = countEach(walls.map((wall) => new Date(wall).getUTCDay()));
   const seesWeek = gapMs * walls.length >= WEEK;
   const days = WEEKDAYS.filter((_, day) => !seesWeek || (counts.get(day) ?? 0) >= max(counts.values())! / 2);
   const perDay = WEEK / gapMs / days.length;

@@ -1,13 +1,14 @@
 /** What the service refused, and the load that it shows but the scenario lacks. Neither may pass for zero. */
+
 import { max, median, sum } from 'd3-array';
 import { formatNumber, plural } from '../../base/format.ts';
 import { DAY, HOUR } from '../../base/time.ts';
 import { safeName } from '../definition/names.ts';
-import { notesAt } from '../definition/notes.ts';
+import { callsIn } from '../definition/outline.ts';
+import { notesAt } from '../definition/read.ts';
 import type { Imported } from '../workspace/jobs.ts';
 import type { LiveCatalog } from './catalog.ts';
 import { type JobRun, type LiveWorkspace, lengthOf, succeeded } from './history.ts';
-import { callsIn } from './job-histories.ts';
 import { callersOf } from './own-runs.ts';
 
 const RECENT_DAYS = 30;

@@ -10,10 +10,12 @@ export interface TimeSpan {
 
 export const lengthOf = ({ startMs, endMs }: TimeSpan): number => endMs - startMs;
 
+export const inStartOrder = <T extends TimeSpan>(spans: T[]): T[] => sort(spans, ({ startMs }) => startMs);
+
 /** The time in which at least one of these was under way. */
 export function coveredMs(spans: TimeSpan[]): number {
   let [covered, reached] = [0, Number.NEGATIVE_INFINITY];
-  for (const { startMs, endMs } of sort(spans, (span) => span.startMs)) {
+  for (const { startMs, endMs } of inStartOrder(spans)) {
     covered += Math.max(0, endMs - Math.max(startMs, reached));
     reached = Math.max(reached, endMs);
   }
@@ -68,13 +70,10 @@ export interface Session extends TimeSpan {
 
 /** Why something could not be read, with the status of the reply if there was one. */
 export class Unread {
-  readonly why: string;
-  readonly status: number;
-
-  constructor(why: string, status = 0) {
-    this.why = why;
-    this.status = status;
-  }
+  constructor(
+    readonly why: string,
+    readonly status = 0,
+  ) {}
 }
 
 export interface LiveItem {

@@ -1,8 +1,9 @@
 /** Live workspaces as a scenario: the workspace importer reads their items, and their history fills the gaps. */
+
 import { refuseFile } from '../../base/input-error.ts';
 import type { Data } from '../../scenario/path.ts';
 import { safeName } from '../definition/names.ts';
-import { entriesByPath } from '../definition/outline.ts';
+import { entriesByPath, withInvoked } from '../definition/outline.ts';
 import { withoutPlaceholder } from '../definition/placeholders.ts';
 import type { ReadText } from '../definition/read.ts';
 import { calendarOf } from '../workspace/follow.ts';
@@ -16,7 +17,7 @@ import { catalogOf, joinFolders, LiveFiles } from './catalog.ts';
 import { SCHEDULES } from './files.ts';
 import { listOtherLoad, listUnusualRuns, noteRefusals } from './gaps.ts';
 import type { LiveWorkspace } from './history.ts';
-import { callsIn, historiesOf, workOf } from './job-histories.ts';
+import { historiesOf, workOf } from './job-histories.ts';
 import { Measurer } from './measure.ts';
 import { timeByOwnRuns } from './own-runs.ts';
 import { Spark } from './spark.ts';
@@ -29,13 +30,6 @@ export interface LiveOptions extends HeadOptions {
   readFolders(read: ReadText): ItemCatalog[];
   /** The runtime of each job of a scenario that runs and ends well, by name. */
   simulate(scenario: Data): Map<unknown, number>;
-}
-
-/** A job, and after it all that it invokes, without their schedules. */
-function withInvoked(job: Data, jobs: Map<unknown, Data>): Data[] {
-  const needed = new Set([job]);
-  for (const each of needed) for (const call of callsIn(each)) needed.add(jobs.get(call.job)!);
-  return [...needed].map((each) => workOf(each, each.name as string));
 }
 
 /** The pools that these jobs use. A tenant can have many more. */
@@ -72,11 +66,11 @@ export async function importLive(workspaces: LiveWorkspace[], options: LiveOptio
   const jobs = new Map(imported.jobs.map((job) => [job.name, job]));
   // The times of notebooks that shared a session include what that slowed them by.
   const assumptions = () => (spark.hasShared ? { assumptions: { sharingSlowdown: 1 } } : {});
-  const measurer = new Measurer(imported, items, spark, histories, {
+  const measurer = new Measurer(imported, items.live, spark, histories, {
     link,
     runtimeAlone(job, { workspace }) {
       const capacity = { sku: skuOf(workspace.capacity) ?? given.sku, ...sparkKeysOf(workspace.capacity, workspaces) };
-      const own = withInvoked(job, jobs);
+      const own = [...withInvoked([job], jobs)].map((each) => workOf(each, each.name as string));
       return options
         .simulate(compact({ capacity, pools: poolsOf(own, imported.pools), ...assumptions(), jobs: own }))
         .get(job.name);

@@ -1,9 +1,10 @@
 /** Which recorded runs each job's figures come from. */
+
 import { MINUTE } from '../../base/time.ts';
 import type { Data } from '../../scenario/path.ts';
 import { namer } from '../definition/names.ts';
-import { notesAt } from '../definition/notes.ts';
-import { entriesByPath, everyActivity } from '../definition/outline.ts';
+import { callsIn, entriesByPath } from '../definition/outline.ts';
+import { notesAt } from '../definition/read.ts';
 import type { Imported } from '../workspace/jobs.ts';
 import { type ActivityRun, type JobRun, succeeded, type TimeSpan, takeAsLong } from './history.ts';
 import { byName, type PipelineRun, runsOf } from './loops.ts';
@@ -15,12 +16,8 @@ export interface JobHistory {
   samples: PipelineRun[];
 }
 
-export const callsIn = (job: Data): Data[] => everyActivity(job.activities).filter(({ type }) => type === 'invoke');
-
-const historyOf = (runs: TimeSpan[], activities: (ActivityRun[] | undefined)[]): JobHistory => ({
-  runs,
-  samples: activities.flatMap((rows) => (rows?.length ? [byName(rows)] : [])),
-});
+const samplesOf = (activities: ActivityRun[] = []): PipelineRun[] =>
+  activities.length > 0 ? [byName(activities)] : [];
 
 /** A job's work under another name, which runs only where it is invoked. */
 export function workOf(job: Data, name: string): Data {
@@ -38,17 +35,12 @@ function addCopy(imported: Imported, job: Data, name: string): Data {
   return copy;
 }
 
-const fromRuns = (runs: JobRun[]): JobHistory =>
-  historyOf(
-    runs,
-    runs.map(({ activities }) => activities),
-  );
+const fromRuns = (runs: JobRun[]): JobHistory => ({ runs, samples: runs.flatMap((run) => samplesOf(run.activities)) });
 
-const fromCalls = (calls: ActivityRun[]): JobHistory =>
-  historyOf(
-    calls,
-    calls.map(({ childActivities }) => childActivities),
-  );
+const fromCalls = (runs: ActivityRun[]): JobHistory => ({
+  runs,
+  samples: runs.flatMap((call) => samplesOf(call.childActivities)),
+});
 
 const isWithin = (calls: TimeSpan[], { startMs, endMs }: TimeSpan): boolean =>
   calls.some((call) => startMs >= call.startMs - MINUTE && endMs <= call.endMs + MINUTE);

@@ -1,4 +1,5 @@
 /** What a loop's recorded runs show: how many items it has, and how their sizes differ. */
+
 import { extent, group, groups, max, mean, median, min, sort, sum } from 'd3-array';
 import { formatNumber, round } from '../../base/format.ts';
 import { MINUTE } from '../../base/time.ts';
@@ -7,17 +8,13 @@ import type { Data } from '../../scenario/path.ts';
 import { everyActivity } from '../definition/outline.ts';
 import { withoutPlaceholder } from '../definition/placeholders.ts';
 import { type AddNote, listAt } from '../definition/read.ts';
-import { type ActivityRun, coveredMs, lengthOf, type TimeSpan } from './history.ts';
+import { type ActivityRun, coveredMs, inStartOrder, lengthOf, type TimeSpan } from './history.ts';
 import { sizesInOrder } from './queues.ts';
 
 /** The activity runs of one run of a pipeline, by name and in order of their starts. */
 export type PipelineRun = Map<unknown, ActivityRun[]>;
 
-export const byName = (activities: ActivityRun[]): PipelineRun =>
-  group(
-    sort(activities, ({ startMs }) => startMs),
-    ({ name }) => name,
-  );
+export const byName = (activities: ActivityRun[]): PipelineRun => group(inStartOrder(activities), ({ name }) => name);
 
 export const runsOf = (run: PipelineRun, activities: unknown[]): ActivityRun[] =>
   activities.flatMap((activity) => run.get((activity as Data).name) ?? []);

@@ -1,18 +1,18 @@
 /** Fills an import's placeholders from the recorded runs of its items, with a note on each. */
+
 import { max, mean, median } from 'd3-array';
 import { formatDuration, formatNumber, plural } from '../../base/format.ts';
 import { MINUTE, SECOND } from '../../base/time.ts';
 import { listsIn } from '../../scenario/outline.ts';
 import type { Data } from '../../scenario/path.ts';
-import { notesAt } from '../definition/notes.ts';
-import { entriesByPath, everyActivity } from '../definition/outline.ts';
+import { callsIn, entriesByPath, everyActivity } from '../definition/outline.ts';
 import { isPlaceholder } from '../definition/placeholders.ts';
-import { type AddNote, listAt } from '../definition/read.ts';
+import { type AddNote, listAt, notesAt } from '../definition/read.ts';
 import type { Imported } from '../workspace/jobs.ts';
 import { chooseBranch } from './branches.ts';
 import type { Live, LiveCatalog } from './catalog.ts';
 import { type ActivityRun, coveredMs, lengthOf, succeeded, type TimeSpan } from './history.ts';
-import { callsIn, type JobHistory } from './job-histories.ts';
+import type { JobHistory } from './job-histories.ts';
 import { countLoop, type PipelineRun, runsOf, sizeItems, UNEVEN } from './loops.ts';
 import { durationOf, timeText } from './ranges.ts';
 import { type Spark, USES_SESSION } from './spark.ts';
@@ -25,30 +25,21 @@ export interface MeasureOptions {
 }
 
 const inWords = (ms: number): string => formatDuration(ms / SECOND);
+const eachAlone = (runs: TimeSpan[]): TimeSpan[][] => runs.map((run) => [run]);
 
 export class Measurer {
-  private readonly imported: Imported;
-  private readonly live: LiveCatalog['live'];
-  private readonly spark: Spark;
-  private readonly histories: Map<Data, JobHistory>;
-  private readonly options: MeasureOptions;
   private readonly jobs: Map<unknown, Data>;
   /** The pipelines whose median run waited for Spark's cores, with the times of that run. */
   private readonly queued = new Map<unknown, { recordedMs: number; waitMs: number; overheadMs: number }>();
   private readonly fitted = new Set<Data>();
 
   constructor(
-    imported: Imported,
-    { live }: LiveCatalog,
-    spark: Spark,
-    histories: Map<Data, JobHistory>,
-    options: MeasureOptions,
+    private readonly imported: Imported,
+    private readonly live: LiveCatalog['live'],
+    private readonly spark: Spark,
+    private readonly histories: Map<Data, JobHistory>,
+    private readonly options: MeasureOptions,
   ) {
-    this.imported = imported;
-    this.live = live;
-    this.spark = spark;
-    this.histories = histories;
-    this.options = options;
     this.jobs = new Map(imported.jobs.map((job) => [job.name, job]));
   }
 
@@ -89,13 +80,7 @@ export class Measurer {
       return;
     }
     const over = plural(runs.length, 'run');
-    if (!isPipeline)
-      this.measureWork(
-        job,
-        runs.map((run) => [run]),
-        item?.id ?? '',
-        note,
-      );
+    if (!isPipeline) this.measureWork(job, eachAlone(runs), item?.id ?? '', note);
     else if (samples.length === 0) {
       // A duration on the whole pipeline would hide changes to its activities from the gate.
       if (!this.options.link) job.duration = durationOf(runs.map(lengthOf));
@@ -118,11 +103,8 @@ export class Measurer {
   private measureWork(data: Data, runs: TimeSpan[][], itemId: string, note: AddNote, pipeline?: string): void {
     if (USES_SESSION.includes(data.type as string)) this.spark.measure(data, runs.flat(), itemId, note, pipeline);
     if (data.type === 'copy') measureCopy(data, runs as ActivityRun[][], note);
-    setDuration(
-      data,
-      runs.map((own) => mean(own, (run) => this.spark.workMs(run))!),
-      note,
-    );
+    const times = runs.map((own) => mean(own, (run) => this.spark.workMs(run))!);
+    setDuration(data, times, note);
   }
 
   private measureActivities(job: Data, runs: PipelineRun[]): void {
@@ -135,7 +117,7 @@ export class Measurer {
       const item = this.liveAt(path)?.item;
       const seen = runs.map((run) => succeeded(runsOf(run, [data]))).filter(({ length }) => length > 0);
       // A notebook's own runs stand in for an activity that has none.
-      const own: TimeSpan[][] = seen.length > 0 ? seen : succeeded(item?.runs ?? []).map((run) => [run]);
+      const own: TimeSpan[][] = seen.length > 0 ? seen : eachAlone(succeeded(item?.runs ?? []));
       // An invoked job has figures of its own, and the definition may fix the time of a wait or a deactivated activity.
       const isKnown = data.type === 'invoke' || (data.duration !== undefined && !isPlaceholder(data.duration));
       if (data.type === 'foreach' || data.type === 'until') countLoop(data, runs, note);

@@ -1,15 +1,17 @@
 /** Finds the runs that nothing in the scenario started, and times each item by them. */
-import { max, sort } from 'd3-array';
+
+import { max } from 'd3-array';
 import { MINUTE } from '../../base/time.ts';
-import { notesAt } from '../definition/notes.ts';
 import { entriesByPath } from '../definition/outline.ts';
-import { unknownRun, unknownSchedule } from '../definition/placeholders.ts';
+import { unknownRun } from '../definition/placeholders.ts';
+import { notesAt } from '../definition/read.ts';
 import type { WorkspaceItem } from '../workspace/items.ts';
 import type { Imported } from '../workspace/jobs.ts';
+import { switchedOff } from '../workspace/jobs.ts';
 import type { LiveCatalog } from './catalog.ts';
 import { SCHEDULES } from './files.ts';
 import { isFull, timeByRuns } from './frequency.ts';
-import { type ActivityRun, type JobRun, type Session, type TimeSpan, Unread } from './history.ts';
+import { type ActivityRun, inStartOrder, type JobRun, type Session, type TimeSpan, Unread } from './history.ts';
 import type { Spark } from './spark.ts';
 
 /** From when on a list has every run. */
@@ -33,7 +35,7 @@ function ownRuns(runs: JobRun[], sessions: Session[], callers: (JobRun[] | undef
   const isCalled = (run: JobRun): boolean =>
     callers.some((each) => run.startMs < completeFrom(each!) || startsIn(each!, run));
   const isScheduled = (run: JobRun): boolean => run.isScheduled && !/^pipelinerun/i.test(run.jobType);
-  return sort([...runs, ...others], ({ startMs }) => startMs).filter((run) => isScheduled(run) || !isCalled(run));
+  return inStartOrder([...runs, ...others]).filter((run) => isScheduled(run) || !isCalled(run));
 }
 
 const sessionIdsIn = (activities: ActivityRun[] = []): string[] =>
@@ -75,19 +77,9 @@ export function timeByOwnRuns(imported: Imported, items: LiveCatalog, spark: Spa
     max([...(item.runs ?? []), ...spark.sessionsOf(item.id)], (run) => run.endMs),
   )!;
   const [runsByJob, timed, earlierNotes] = [new Map<unknown, JobRun[]>(), new Set<string>(), new Set(imported.notes)];
-  for (const [
-    item,
-    {
-      item: { id, runs: all, files },
-    },
-  ] of live) {
-    const { name, type } = item;
-    const model = type === 'SemanticModel' && {
-      name,
-      ...unknownRun('semantic-model'),
-      enabled: false,
-      ...unknownSchedule(),
-    };
+  for (const [item, { item: inService }] of live) {
+    const [{ name, type }, { id, runs: all, files }] = [item, inService];
+    const model = type === 'SemanticModel' && { name, ...unknownRun('semantic-model'), ...switchedOff() };
     const job = jobs.get(name) ?? notebooks.get(name) ?? model;
     if (!job || !all) continue;
     const theirRuns = [...(callers.get(item) ?? [])].map((caller) => live.get(caller)?.item.runs);

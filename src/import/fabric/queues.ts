@@ -1,6 +1,7 @@
 /** A ForEach deals its items to its queues in advance, so the order of their sizes decides how long it takes. */
+
 import { least, max, mean, sort, sum } from 'd3-array';
-import { coveredMs, lengthOf, type TimeSpan } from './history.ts';
+import { coveredMs, inStartOrder, lengthOf, type TimeSpan } from './history.ts';
 
 export interface LoopItem extends TimeSpan {
   size: number;
@@ -14,10 +15,8 @@ function deal(items: LoopItem[], lanes: number, choose: (open: Queue[], item: Lo
   const [each, spare] = [Math.floor(items.length / lanes), items.length % lanes];
   for (const item of items) {
     const hasSpare = queues.filter(({ length }) => length > each).length < spare;
-    choose(
-      queues.filter(({ length }) => length < each + Number(hasSpare)),
-      item,
-    ).push(item);
+    const open = queues.filter(({ length }) => length < each + Number(hasSpare));
+    choose(open, item).push(item);
   }
   return sort(queues, ({ length }) => -length);
 }
@@ -27,18 +26,16 @@ const busyMs = (queue: Queue): number => sum(queue, lengthOf);
 /** Each item follows the one that ended nearest to its start. */
 const asRecorded = (items: LoopItem[], lanes: number): Queue[] =>
   deal(
-    sort(items, ({ startMs }) => startMs),
+    inStartOrder(items),
     lanes,
     (open, item) =>
       open.find(({ length }) => length === 0) ?? least(open, (queue) => Math.abs(queue.at(-1)!.endMs - item.startMs))!,
   );
 
-const balanced = (items: LoopItem[], lanes: number): Queue[] =>
-  deal(
-    sort(items, (item) => -lengthOf(item)),
-    lanes,
-    (open) => least(open, busyMs)!,
-  );
+function balanced(items: LoopItem[], lanes: number): Queue[] {
+  const longestFirst = sort(items, (item) => -lengthOf(item));
+  return deal(longestFirst, lanes, (open) => least(open, busyMs)!);
+}
 
 /**
  * The items' sizes, in an order in which they take no longer than they did. Where the recorded queues cannot be made

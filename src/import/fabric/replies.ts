@@ -1,10 +1,10 @@
 /** Reads the service's replies for names, times and counts. Inputs, outputs and people's names are dropped. */
-import { sort } from 'd3-array';
+
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/time.ts';
 import { valueAt } from '../../scenario/path.ts';
 import { safeName } from '../definition/names.ts';
 import { countOf, textAt, wordAt } from '../definition/read.ts';
-import { type ActivityRun, type JobRun, lengthOf, type Session, type TimeSpan } from './history.ts';
+import { type ActivityRun, inStartOrder, type JobRun, lengthOf, type Session, type TimeSpan } from './history.ts';
 
 /** Times are in UTC, though some lack the Z. NaN if there is none; .NET writes that as the year 1. */
 function timeAt(row: unknown, key: string): number {
@@ -19,15 +19,12 @@ function spanOf(row: unknown, from: string, to: string): TimeSpan & { hasEnded: 
   return { startMs, endMs: hasEnded ? endMs : startMs, hasEnded };
 }
 
-const inOrder = <T extends TimeSpan>(runs: T[]): T[] =>
-  sort(
-    runs.filter(({ startMs }) => !Number.isNaN(startMs)),
-    ({ startMs }) => startMs,
-  );
+const startedInOrder = <T extends TimeSpan>(runs: T[]): T[] =>
+  inStartOrder(runs.filter(({ startMs }) => !Number.isNaN(startMs)));
 
 /** Runs that did no work, and those that publish a dataflow, are left out. */
 export const jobRunsOf = (rows: unknown[]): JobRun[] =>
-  inOrder(
+  startedInOrder(
     rows.flatMap((row) => {
       const [status, jobType] = [wordAt(row, 'status'), textAt(row, 'jobType')];
       if (/^(deduped|notstarted)$/.test(status) || /^(applychanges|publish)$/i.test(jobType)) return [];
@@ -39,7 +36,7 @@ export const jobRunsOf = (rows: unknown[]): JobRun[] =>
 
 /** Direct Lake's framing reads no data, so it is no refresh. */
 export const refreshesOf = (rows: unknown[]): JobRun[] =>
-  inOrder(
+  startedInOrder(
     rows.flatMap((row) => {
       const [status, kind] = [wordAt(row, 'status'), wordAt(row, 'refreshType')];
       if (status === 'disabled' || kind === 'directlakeframing') return [];

@@ -1,5 +1,6 @@
 /** Spark as the service has it: the workspaces' default pools, and what sessions show of time and cores. */
-import { bisector, group, least, max, median, min, sort } from 'd3-array';
+
+import { bisector, group, least, max, median, min } from 'd3-array';
 import { round } from '../../base/format.ts';
 import { MINUTE, SECOND } from '../../base/time.ts';
 import { MAX_NODES, NODE_CORES, NODE_SIZES, type NodeSize, STARTUP_SECONDS } from '../../fabric/spark.ts';
@@ -10,7 +11,7 @@ import { type AddNote, countOf, mappingAt, textAt, wordAt } from '../definition/
 import type { Imported } from '../workspace/jobs.ts';
 import type { LiveCatalog } from './catalog.ts';
 import { isStarterPool } from './files.ts';
-import { type LiveWorkspace, lengthOf, type Session, type TimeSpan } from './history.ts';
+import { inStartOrder, type LiveWorkspace, lengthOf, type Session, type TimeSpan } from './history.ts';
 import { durationOf } from './ranges.ts';
 
 const USES_POOL = ['notebook', 'spark-job'];
@@ -45,10 +46,7 @@ export class Spark {
   constructor(imported: Imported, workspaces: LiveWorkspace[], { live }: LiveCatalog) {
     this.pools = imported.pools;
     this.poolName = namer('starter', ...Object.keys(this.pools));
-    const sessions = sort(
-      workspaces.flatMap((each) => each.sessions),
-      ({ startMs }) => startMs,
-    );
+    const sessions = inStartOrder(workspaces.flatMap((each) => each.sessions));
     this.byId = group(sessions, ({ id }) => id);
     this.byJobRun = group(sessions, ({ jobRunId }) => jobRunId);
     this.byItem = group(sessions, ({ itemId }) => itemId);

@@ -3,10 +3,9 @@ import { PLACEHOLDER_SKU, SKU_NAMES } from '../../fabric/skus.ts';
 import type { Data } from '../../scenario/path.ts';
 import { spelledAs } from '../../scenario/suggest.ts';
 import { namer, safeName } from '../definition/names.ts';
-import { notesAt } from '../definition/notes.ts';
 import { entriesByPath } from '../definition/outline.ts';
 import { placeholder } from '../definition/placeholders.ts';
-import { countOf, wordAt } from '../definition/read.ts';
+import { countOf, notesAt, wordAt } from '../definition/read.ts';
 import type { Imported } from '../workspace/jobs.ts';
 import type { LiveCatalog } from './catalog.ts';
 import type { LiveCapacity, LiveWorkspace } from './history.ts';
@@ -29,10 +28,8 @@ export function sparkKeysOf(capacity: LiveCapacity, workspaces: LiveWorkspace[])
 function overloadKeysOf({ surgeProtection, overage }: LiveCapacity, sku: unknown): Data {
   const ifEnabled = (setting: Data, key: string) =>
     (wordAt(setting, 'state') === 'enabled' && countOf(setting[key])) || 0;
-  const [reject, recover] = [
-    ifEnabled(surgeProtection, 'rejectionThreshold'),
-    ifEnabled(surgeProtection, 'recoveryThreshold'),
-  ];
+  const reject = ifEnabled(surgeProtection, 'rejectionThreshold');
+  const recover = ifEnabled(surgeProtection, 'recoveryThreshold');
   const limitCuHours = /^F[1-9]/.test(String(sku)) && ifEnabled(overage, 'thresholdCapacityUnitHours');
   return {
     ...(recover > 0 && recover <= reject && { surgeProtection: { reject: `${reject}%`, recover: `${recover}%` } }),

@@ -1,7 +1,8 @@
 /** A live import as a scenario file: whole, or as what it adds to the Git folder that the file follows. */
+
 import { dequal } from 'dequal';
 import type { Data } from '../../scenario/path.ts';
-import { entriesByPath } from '../definition/outline.ts';
+import { entriesByPath, NESTING_KEYS } from '../definition/outline.ts';
 import { isPlaceholder } from '../definition/placeholders.ts';
 import { mappingAt, unlessEmpty } from '../definition/read.ts';
 import type { Imported } from '../workspace/jobs.ts';
@@ -20,13 +21,10 @@ const COMMENTS: Comments = {
 
 export const wholeText = ({ head, imported }: AnyDraft): string => wholeScenario(head, imported, COMMENTS);
 
-/** The keys that hold other entries, each of which has its own override. */
-const INNER = ['activities', 'ifTrue', 'ifFalse', 'cases', 'default', 'queries'];
-
 /** The keys of `data` that Git alone does not give. `linkedScenario` adds the placeholders. */
 function additionsTo(fromGit: Data, data: Data): Data {
   const added = Object.entries(data).flatMap(([key, value]) => {
-    if (INNER.includes(key) || isPlaceholder(value) || dequal(value, fromGit[key])) return [];
+    if (NESTING_KEYS.includes(key) || isPlaceholder(value) || dequal(value, fromGit[key])) return [];
     const own = key === 'source' ? additionsTo(mappingAt(fromGit, key), value as Data) : value;
     return dequal(own, {}) ? [] : [[key, own]];
   });

@@ -1,12 +1,12 @@
 /** An activity's settings, any of which may be an expression that only a run can evaluate. */
+
 import { formatList, formatNumber } from '../../base/format.ts';
-import { orElse } from '../../base/input-error.ts';
 import { SECOND } from '../../base/time.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { type Data, isMapping, valueAt } from '../../scenario/path.ts';
 import { parseDuration } from '../../scenario/units.ts';
 import { durationText, placeholder } from '../definition/placeholders.ts';
-import { type AddNote, countOf, textAt } from '../definition/read.ts';
+import { type AddNote, countOf, ifReadable, textAt } from '../definition/read.ts';
 
 const { timeoutMs, defaultActivityTimeoutMs, defaultRetryIntervalMs, forEachItems } = FABRIC_LIMITS;
 const DEFAULT_POLICY: Data = {
@@ -41,13 +41,10 @@ export interface NamedValues {
 }
 
 export class ActivitySettings {
-  private readonly note: AddNote;
-  private readonly values?: NamedValues;
-
-  constructor(note: AddNote, values?: NamedValues) {
-    this.note = note;
-    this.values = values;
-  }
+  constructor(
+    private readonly note: AddNote,
+    private readonly values?: NamedValues,
+  ) {}
 
   /** What an expression gives by default, if it only names a parameter, a variable or a library's variable. */
   defaultOf(setting: unknown): unknown {
@@ -89,11 +86,7 @@ export class ActivitySettings {
   }
 
   timeout(setting: unknown): unknown {
-    const read: ReadNumber = (value) =>
-      orElse(
-        () => parseDuration(textAt(value)) || undefined,
-        () => undefined,
-      );
+    const read: ReadNumber = (value) => ifReadable(() => parseDuration(textAt(value))) || undefined;
     return this.get(setting, read, defaultActivityTimeoutMs, (ms) => durationText(Math.min(ms, timeoutMs)));
   }
 

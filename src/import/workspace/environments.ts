@@ -7,7 +7,7 @@ import { placeholder } from '../definition/placeholders.ts';
 import { type AddNote, countOf, isBlankId, mappingAt, orStandIn, textAt, wordAt } from '../definition/read.ts';
 import type { ItemCatalog, WorkspaceItem } from './items.ts';
 
-const COMPUTE = 'setting/sparkcompute.yml';
+export const COMPUTE = 'setting/sparkcompute.yml';
 
 export const hasCompute = (item: WorkspaceItem): boolean => item.files.has(COMPUTE);
 

@@ -1,4 +1,5 @@
 /** Finds the items in the folder that a workspace syncs to. */
+
 import { basename, join, posix, resolve } from 'node:path';
 import { group } from 'd3-array';
 import { globSync } from 'tinyglobby';
@@ -8,6 +9,7 @@ import { quote } from '../../scenario/suggest.ts';
 import {
   causeOf,
   DEFINITION_LIMITS,
+  ifReadable,
   isBlankId,
   listAt,
   parseJson,
@@ -104,14 +106,10 @@ export function readFolder(dir: string, read: ReadText, exclude: string[] = []):
   }
 
   // Without a list that can be read, each reference that needed it gets a note of its own.
-  const entriesOf = (file: string): unknown[] =>
-    orElse(
-      () => listAt(parseJson(read(file, DEFINITION_LIMITS.definitionBytes), file)),
-      () => [],
-    );
   const entries = others
     .filter((path) => posix.basename(path) === ID_LIST)
-    .flatMap((path) => entriesOf(join(dir, path)));
+    .map((path) => join(dir, path))
+    .flatMap((file) => listAt(ifReadable(() => parseJson(read(file, DEFINITION_LIMITS.definitionBytes), file))));
   const listed = group(entries, (entry) => textAt(entry, 'name'));
   for (const item of items.values()) {
     identify(item, basename(resolve(dir, item.folder)));

@@ -13,16 +13,14 @@ export class WorkspaceItem {
   ids: string[] = [];
   /** Why it could not be identified in full. */
   readonly problems: string[] = [];
-  /** From the workspace's root, with forward slashes. */
-  readonly folder: string;
   /** The paths of its files, by their lower-case names. */
   readonly files = new Map<string, string>();
-  private readonly read: ReadText;
 
-  constructor(folder: string, read: ReadText) {
-    this.folder = folder;
-    this.read = read;
-  }
+  constructor(
+    /** From the workspace's root, with forward slashes. */
+    readonly folder: string,
+    private readonly read: ReadText,
+  ) {}
 
   /** The file to name in a message about the item. */
   get file(): string {
@@ -61,8 +59,7 @@ function sharedDepth(a: string, b: string): number {
 
 function indexBy(items: WorkspaceItem[], keysOf: (item: WorkspaceItem) => string[]): Map<string, WorkspaceItem[]> {
   const index = new Map<string, WorkspaceItem[]>();
-  for (const item of items)
-    for (const key of new Set(keysOf(item))) if (key) (index.get(key) ?? index.set(key, []).get(key)!).push(item);
+  for (const item of items) for (const key of new Set(keysOf(item))) if (key) index.getOrInsert(key, []).push(item);
   return index;
 }
 
@@ -73,15 +70,14 @@ export function nearest(items: WorkspaceItem[], type: string, from: WorkspaceIte
 }
 
 export class ItemCatalog {
-  /** The folder or the workspace, as messages name it. */
-  readonly label: string;
-  readonly items: WorkspaceItem[];
   private readonly byIdOrName: Map<string, WorkspaceItem[]>;
   private readonly byGist: Map<string, WorkspaceItem[]>;
 
-  constructor(label: string, items: WorkspaceItem[]) {
-    this.label = label;
-    this.items = items;
+  constructor(
+    /** The folder or the workspace, as messages name it. */
+    readonly label: string,
+    readonly items: WorkspaceItem[],
+  ) {
     this.byIdOrName = indexBy(items, (item) => [...item.ids, item.displayName.toLowerCase()]);
     this.byGist = indexBy(items, (item) => [gistOf(item.displayName)]);
   }

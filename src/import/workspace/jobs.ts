@@ -30,7 +30,7 @@ export interface Imported extends Pick<WorkReader, 'notSimulated' | 'origins'> {
   environments: Map<string, WorkspaceItem>;
 }
 
-const off = (): ItemTiming => ({ enabled: false, ...unknownSchedule() });
+export const switchedOff = (): ItemTiming => ({ enabled: false, ...unknownSchedule() });
 const isOn = (timing: ItemTiming | undefined): boolean => timing !== undefined && timing.enabled !== false;
 const isEmpty = ({ cuSeconds, activities }: Data): boolean =>
   cuSeconds === 0 || (Array.isArray(activities) && activities.length === 0);
@@ -40,7 +40,7 @@ function unscheduled({ type }: WorkspaceItem, work: Data, hasInactiveCaller: boo
   if (hasInactiveCaller || type === 'Notebook') {
     const why = hasInactiveCaller ? 'Only a deactivated activity runs it' : 'Nothing schedules or calls it';
     note('off', `${why}, so it does not run.`);
-    return off();
+    return switchedOff();
   }
   if (isEmpty(work)) return { schedules: [] };
   note(
@@ -110,7 +110,7 @@ export async function importWorkspace(
 
     const job = (when: ItemTiming | undefined): Data => ({ name: item.name, type, ...when, ...keys });
     if (isOn(timing) && timing?.schedules?.length !== 0) running.push(item);
-    if (!timing && item.type === 'Notebook') childNotebooks.push(job(off()));
+    if (!timing && item.type === 'Notebook') childNotebooks.push(job(switchedOff()));
     else if (timing || callers?.size) {
       reader.origins.set(item.name, item);
       jobs.push(job(timing));

@@ -118,14 +118,9 @@ export function withFolders(source: Source, folders: Folder[]): Source {
   });
   if (complaints.length > 0) throw errorFor(source, complaints);
 
-  const jobNames = renamesFor(
-    parts,
-    ownEntries.map(({ name }) => name),
-  );
-  const poolNames = renamesFor(
-    folders.map(({ workspace, imported }) => ({ workspace, names: Object.keys(imported.pools) })),
-    [],
-  );
+  const ownNames = ownEntries.map(({ name }) => name);
+  const jobNames = renamesFor(parts, ownNames);
+  const poolNames = renamesFor(folders.map((each) => ({ ...each, names: Object.keys(each.imported.pools) })));
   for (const [at, { jobs, workspace }] of parts.entries()) {
     rename(jobs, jobNames[at]!, poolNames[at]!);
     if (workspace !== undefined) for (const job of jobs) job.workspace ??= workspace;
@@ -167,5 +162,3 @@ export function withFolders(source: Source, folders: Folder[]): Source {
   );
   return { file: source.file, data, followed: new Set(namesOf(jobs)), expired: new Set(expired), locate };
 }
-
-export const withWorkspace = (source: Source, imported: Imported): Source => withFolders(source, [{ imported }]);

@@ -1,21 +1,17 @@
 /** Keeps apart the jobs and pools that have one name in several workspaces. */
-import { rollup } from 'd3-array';
+
 import { textOf } from '../../scenario/outline.ts';
 import type { Data } from '../../scenario/path.ts';
 import { namer } from '../definition/names.ts';
 import { everyActivity } from '../definition/outline.ts';
+import { countEach } from '../definition/read.ts';
 
 /** From a name in a folder to its name in the scenario. */
 export type Renames = Map<string, string>;
 
 /** A name that several folders have, or that is `taken`, gets its workspace after it: `Load (lab)`. */
-export function renamesFor(folders: { workspace?: string; names: string[] }[], taken: string[]): Renames[] {
-  const all = [...taken, ...folders.flatMap(({ names }) => names)];
-  const counts = rollup(
-    all,
-    ({ length }) => length,
-    (name) => name,
-  );
+export function renamesFor(folders: { workspace?: string; names: string[] }[], taken: string[] = []): Renames[] {
+  const counts = countEach([...taken, ...folders.flatMap(({ names }) => names)]);
   const unique = namer(...counts.keys());
   return folders.map(
     ({ workspace, names }) =>

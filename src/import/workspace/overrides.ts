@@ -1,17 +1,18 @@
 /** Lays a scenario's `overrides` over the jobs of one folder. */
+
 import { group, sort } from 'd3-array';
 import type { Complaint } from '../../scenario/complaints.ts';
 import { type Data, isMapping, type Path, valueAt } from '../../scenario/path.ts';
 import { JOB } from '../../scenario/schema/job.ts';
 import { quote } from '../../scenario/suggest.ts';
-import { entriesByPath } from '../definition/outline.ts';
+import { entriesByPath, NESTING_KEYS } from '../definition/outline.ts';
 import { dropSuperseded, isPlaceholder } from '../definition/placeholders.ts';
 import type { Imported } from './jobs.ts';
 import { laidOver, type Override, withoutPatterns } from './override-patterns.ts';
 import { jobsToOverride, makeWayFor, targetFinder } from './override-targets.ts';
 
 /** Keys that cannot be overridden, since that would hide later changes to the workspace. */
-const STRUCTURE = ['name', 'activities', 'ifTrue', 'ifFalse', 'cases', 'default', 'queries'];
+const STRUCTURE = ['name', ...NESTING_KEYS];
 
 /** A `source` keeps the keys that the override leaves out. Any other value is replaced whole. */
 const merged = (key: string, old: unknown, given: unknown): unknown =>

@@ -1,15 +1,15 @@
 /** The last steps of importing a workspace, wherever its items were read from. */
-import { rollup } from 'd3-array';
+
 import { refuseFile } from '../../base/input-error.ts';
 import type { WorkspaceImport } from '../../result/workspace-import.ts';
 import { descendants, entriesAt } from '../../scenario/outline.ts';
 import { excessOf, type Source } from '../../scenario/source.ts';
 import { safeName } from '../definition/names.ts';
-import { listAt } from '../definition/read.ts';
+import { countEach, listAt } from '../definition/read.ts';
 import type { ScenarioHead } from './head.ts';
 import type { ItemCatalog } from './items.ts';
 import type { Imported } from './jobs.ts';
-import { withWorkspace } from './join.ts';
+import { withFolders } from './join.ts';
 
 export interface ScenarioDraft<Head = ScenarioHead> {
   catalog: ItemCatalog;
@@ -22,7 +22,7 @@ export type AnyDraft = ScenarioDraft<Omit<ScenarioHead, 'capacity'>>;
 
 /** The scenario that an import stands for, ready to be validated. */
 export const sourceOf = ({ catalog: { label: file }, head, imported }: AnyDraft): Source =>
-  withWorkspace({ file, data: head, locate: () => ({ file }) }, imported);
+  withFolders({ file, data: head, locate: () => ({ file }) }, [{ imported }]);
 
 /** How much an import found, and how much it wrote. */
 function countsOf({ items }: ItemCatalog, { jobs, pools }: Imported) {
@@ -30,7 +30,7 @@ function countsOf({ items }: ItemCatalog, { jobs, pools }: Imported) {
   const inner = entriesAt(jobs, []).flatMap(descendants);
   const queries = inner.filter(({ path }) => path[1] === 'queries').length;
   return {
-    items: Object.fromEntries(rollup(types, (alike) => alike.length, String)),
+    items: Object.fromEntries(countEach(types)),
     jobs: jobs.length,
     scheduled: jobs.filter(({ schedules, enabled }) => enabled !== false && listAt(schedules).length > 0).length,
     activities: inner.length - queries,

@@ -1,12 +1,13 @@
 /** `.schedules` files, as a job's `schedules`. */
-import { orElse, refuseFile } from '../../base/input-error.ts';
+
+import { refuseFile } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { DAY, MINUTE } from '../../base/time.ts';
 import type { Data } from '../../scenario/path.ts';
 import { parseTimeOfDay, parseZone } from '../../scenario/time.ts';
 import { refuse } from '../../scenario/units.ts';
 import { durationText, unknownSchedule } from '../definition/placeholders.ts';
-import { type AddNote, countOf, listAt, mappingAt, orStandIn, textAt, wordAt } from '../definition/read.ts';
+import { type AddNote, countOf, ifReadable, listAt, mappingAt, orStandIn, textAt, wordAt } from '../definition/read.ts';
 import {
   commonestZone,
   convertSchedule,
@@ -28,7 +29,7 @@ function schedulesIn(item: WorkspaceItem): unknown[] {
   return schedules;
 }
 
-const isEnabled = (schedule: unknown): boolean => wordAt(schedule, 'enabled') !== 'false';
+export const isEnabled = (schedule: unknown): boolean => wordAt(schedule, 'enabled') !== 'false';
 
 function zoneOf(schedule: unknown): string {
   const zone = textAt(schedule, 'configuration', 'localTimeZoneId') || 'UTC';
@@ -37,15 +38,8 @@ function zoneOf(schedule: unknown): string {
 }
 
 /** The zone that most enabled schedules use. */
-export function usualZone(items: WorkspaceItem[]): string {
-  const zones = items.flatMap((item) =>
-    orElse(
-      () => schedulesIn(item).filter(isEnabled).map(zoneOf),
-      () => [],
-    ),
-  );
-  return commonestZone(zones);
-}
+export const usualZone = (items: WorkspaceItem[]): string =>
+  commonestZone(items.flatMap((item) => ifReadable(() => schedulesIn(item).filter(isEnabled).map(zoneOf)) ?? []));
 
 function monthlyDays(occurrence: Data): string {
   if (wordAt(occurrence, 'occurrenceType') !== 'ordinalweekday') {
@@ -59,10 +53,8 @@ function monthlyDays(occurrence: Data): string {
 function crons(configuration: Data, days: string): Data[] {
   const times = listAt(configuration, 'times').map((time) => readValue('time of day', parseTimeOfDay, textAt(time)));
   if (times.length === 0) refuse('it has no times of day');
-  return cronsAt(
-    times.map((ms) => Math.floor((ms % DAY) / MINUTE)),
-    days,
-  );
+  const minutes = times.map((ms) => Math.floor((ms % DAY) / MINUTE));
+  return cronsAt(minutes, days);
 }
 
 function rulesOf(configuration: Data): Data[] {

@@ -4,10 +4,18 @@ import type { ImportNote } from '../../result/workspace-import.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import { acyclicLinks } from '../definition/acyclic-links.ts';
 import { namer, safeName } from '../definition/names.ts';
-import { notesAt } from '../definition/notes.ts';
 import { everyActivity } from '../definition/outline.ts';
 import { unknownRun } from '../definition/placeholders.ts';
-import { type AddNote, DEFINITION_LIMITS, isBlankId, listAt, orStandIn, textAt, wordAt } from '../definition/read.ts';
+import {
+  type AddNote,
+  DEFINITION_LIMITS,
+  isBlankId,
+  listAt,
+  notesAt,
+  orStandIn,
+  textAt,
+  wordAt,
+} from '../definition/read.ts';
 import { pipelineJob } from '../pipeline/activities.ts';
 import type { CalledItem, ItemReference, PipelineContext, ReadActivity } from '../pipeline/context.ts';
 import { copyJob } from './copy-job.ts';
@@ -29,19 +37,17 @@ export class WorkReader {
   /** Jobs that are no item of their own. */
   readonly extraJobs: Data[] = [];
   readonly name = namer();
-  private readonly catalog: ItemCatalog;
   /** A pipeline has nothing here while it is being read. */
   private readonly work = new Map<WorkspaceItem, Data | undefined>();
   private readonly libraries = new Map<WorkspaceItem, unknown[]>();
   private readonly longestChains = new Map<WorkspaceItem, number>();
   private readonly jobsWithLoops = new Set<unknown>();
   private readonly link = acyclicLinks<WorkspaceItem>();
-  private readonly readActivity?: ReadActivity;
 
-  constructor(catalog: ItemCatalog, readActivity?: ReadActivity) {
-    this.readActivity = readActivity;
-    this.catalog = catalog;
-  }
+  constructor(
+    private readonly catalog: ItemCatalog,
+    private readonly readActivity?: ReadActivity,
+  ) {}
 
   notesAt(path: string): AddNote {
     return notesAt(this, path);
@@ -59,7 +65,7 @@ export class WorkReader {
   }
 
   private callersOf(item: WorkspaceItem): Set<string> {
-    return this.callers.get(item) ?? this.callers.set(item, new Set()).get(item)!;
+    return this.callers.getOrInsertComputed(item, () => new Set());
   }
 
   private async read(item: WorkspaceItem): Promise<Data> {
@@ -74,11 +80,8 @@ export class WorkReader {
       });
     if (item.type === 'DataBuildToolJob') return unknownRun('dbt');
     if (METERED_ITEMS.has(item.type)) return meteredJob(item, note);
-    if (item.type === 'VariableLibrary')
-      this.libraries.set(
-        item,
-        orStandIn(() => listAt(item.json('variables.json'), 'variables'), note, []),
-      );
+    const variables = (): unknown[] => listAt(item.json('variables.json'), 'variables');
+    if (item.type === 'VariableLibrary') this.libraries.set(item, orStandIn(variables, note, []));
     if (item.type !== 'Notebook') return unknownRun(runTypeOf(item.type));
     const { job, children } = notebook(item, this.catalog, note);
     for (const child of children) if (this.link(item, child)) this.callersOf(child).add(item.name);
@@ -99,10 +102,8 @@ export class WorkReader {
     const definition = orStandIn(read, note, undefined);
     const job = definition ? await dataflowJob(definition, note) : unknownRun('dataflow');
     // The definition does not say which kind it is, and only a VNet gateway uses CU.
-    if (
-      !isBlankId(textAt(definition?.metadata, 'gatewayObjectId')) &&
-      !this.notSimulated.some(({ name }) => name === GATEWAY)
-    )
+    const usesGateway = !isBlankId(textAt(definition?.metadata, 'gatewayObjectId'));
+    if (usesGateway && !this.notSimulated.some(({ name }) => name === GATEWAY))
       this.listAsNotSimulated(GATEWAY, 'Gateway', 'vnet-gateway, unless it is on premises');
     for (const name of transforms.slice(job.type === 'mapping-dataflow' ? 1 : 0))
       this.listAsNotSimulated(safeName(`${item.name}/${name}`), 'MappingDataFlow', 'mapping-dataflow');

@@ -4,7 +4,7 @@ import { group } from 'd3-array';
 import { Document, isCollection, isMap, type Node, visit, type YAMLMap } from 'yaml';
 import { type Data, isMapping } from '../../scenario/path.ts';
 import { safeText } from '../definition/names.ts';
-import { entriesByPath, everyActivity } from '../definition/outline.ts';
+import { entriesByPath, withInvoked } from '../definition/outline.ts';
 import { isPlaceholder } from '../definition/placeholders.ts';
 import { listAt, mappingAt, unlessEmpty } from '../definition/read.ts';
 import type { Imported } from './jobs.ts';
@@ -84,12 +84,8 @@ export function wholeScenario(head: Data, imported: Imported, comments?: Comment
   const preface = jobs.some(({ enabled }) => enabled === false)
     ? ['A job with enabled: false does not run. Set enabled: true to turn it on.']
     : [];
-  return render(
-    { ...head, ...(Object.keys(pools).length > 0 && { pools }), jobs, notSimulated: unlessEmpty(notSimulated) },
-    imported,
-    preface,
-    comments,
-  );
+  const body = { ...(Object.keys(pools).length > 0 && { pools }), jobs, notSimulated: unlessEmpty(notSimulated) };
+  return render({ ...head, ...body }, imported, preface, comments);
 }
 
 /** The placeholders among an entry's own keys, and the keys that `measured` names. */
@@ -104,15 +100,9 @@ function keysToFill(data: Data, measured: string[] = []): Data {
 
 /** The jobs that run on their own, and those that they invoke. */
 function jobsThatRun(jobs: Data[]): Data[] {
-  const byName = new Map(jobs.map((job) => [job.name, job]));
-  const running = new Set(
-    jobs.filter(
-      (job) =>
-        job.enabled !== false && (job.cron || job.every || listAt(job, 'schedules').length > 0 || isBilledWhileUp(job)),
-    ),
-  );
-  for (const { activities } of running)
-    for (const { job } of everyActivity(activities)) if (job) running.add(byName.get(job)!);
+  const hasRuns = (job: Data) => job.cron || job.every || listAt(job, 'schedules').length > 0 || isBilledWhileUp(job);
+  const onTheirOwn = jobs.filter((job) => job.enabled !== false && hasRuns(job));
+  const running = withInvoked(onTheirOwn, new Map(jobs.map((job) => [job.name, job])));
   return jobs.filter((job) => running.has(job));
 }
 
