@@ -1,4 +1,4 @@
-import type { CostResult, Result } from './simulation.ts';
+import type { CostResult, PriceBasis, Result } from './simulation.ts';
 
 export const GROUPINGS = ['owner', 'workspace', 'capacity', 'job'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -16,7 +16,7 @@ export interface CostRow {
 }
 
 export interface Chargeback
-  extends Pick<CostResult, 'currency' | 'cuHour' | 'pricesDate' | 'billing' | 'unknownViewers'>,
+  extends Pick<CostResult, keyof PriceBasis | 'billing' | 'unknownViewers'>,
     Pick<Result, 'verdict' | 'placeholders' | 'notSimulated'> {
   schemaVersion: 1;
   name: string;

@@ -1,6 +1,6 @@
 import type { OutcomeName, Verdict } from '../base/outcomes.ts';
 import type { Judgement } from './facts.ts';
-import type { CostResult, Result } from './simulation.ts';
+import type { PriceBasis, Result } from './simulation.ts';
 import type { SizingFacts, TenantSizingFacts } from './sizing.ts';
 
 export interface JobFinish {
@@ -32,7 +32,7 @@ export interface Design extends Pick<Result, 'placeholders' | 'notSimulated'> {
   difference?: Record<'monthlyCost' | 'monthlyCuSeconds' | 'finishSeconds', number | null>;
 }
 
-export interface DesignComparison extends Pick<CostResult, 'currency' | 'cuHour' | 'pricesDate'> {
+export interface DesignComparison extends PriceBasis {
   schemaVersion: 1;
   /** Set if the designs give different prices; those here are the first one's. */
   pricesDiffer?: true;

@@ -1,6 +1,6 @@
 import type { Verdict } from '../base/outcomes.ts';
 import type { SimulationFacts } from './facts.ts';
-import type { Bounds, CostResult, Result } from './simulation.ts';
+import type { Bounds, PriceBasis, Result } from './simulation.ts';
 import type { Binding, Gap, Limit } from './sizing.ts';
 
 export interface ForecastMonth {
@@ -63,9 +63,7 @@ export interface MonthLimit extends Binding {
   capacity?: string;
 }
 
-export interface Forecast
-  extends Pick<CostResult, 'currency' | 'cuHour' | 'pricesDate'>,
-    Pick<Result, 'notes' | 'placeholders' | 'notSimulated'> {
+export interface Forecast extends PriceBasis, Pick<Result, 'notes' | 'placeholders' | 'notSimulated'> {
   schemaVersion: 1;
   name: string;
   /** The scenario's own. */

@@ -1,5 +1,5 @@
 import type { Odds } from './odds.ts';
-import type { Message } from './simulation.ts';
+import type { Message, PriceBasis } from './simulation.ts';
 import type { Binding, Fit, Limit, Sizing, SizingFacts } from './sizing.ts';
 
 interface PlacedCapacity extends Pick<Fit, 'sku' | 'peakUtilizationPct' | 'monthlyCost'> {
@@ -32,8 +32,7 @@ export interface WorkspaceMove {
   to: string;
 }
 
-type Shared =
-  'schemaVersion' | 'name' | 'headroomPct' | 'currency' | 'cuHour' | 'pricesDate' | 'placeholders' | 'notSimulated';
+type Shared = 'schemaVersion' | 'name' | 'headroomPct' | 'placeholders' | 'notSimulated' | keyof PriceBasis;
 
 export interface Placement extends Pick<Sizing, Shared | 'atLeast' | 'reason'> {
   /** The cheapest layout that holds. */

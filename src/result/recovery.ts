@@ -1,4 +1,5 @@
 import type { StageName, Throttled } from '../fabric/smoothing.ts';
+import type { PriceBasis } from './simulation.ts';
 
 /** Where the readings leave a figure open, it is the cautious end, and its `lowest` twin is the other. Null is without end. */
 export interface TimeAndCost {
@@ -25,7 +26,7 @@ export interface RecoveryOption extends TimeAndCost {
   limitCuHours?: number;
 }
 
-export interface Recovery {
+export interface Recovery extends PriceBasis {
   schemaVersion: 1;
   sku: string;
   /** The worst stage whose gauge was given and is over 100%, or the worst that the job brings about. */
@@ -37,9 +38,6 @@ export interface Recovery {
   carryforwardCuSeconds: number;
   lowestCarryforwardCuSeconds: number;
   continuingPct: number;
-  currency: string;
-  cuHour: number;
-  pricesDate: string;
   options: RecoveryOption[];
   notes: string[];
 }

@@ -1,7 +1,8 @@
 /** The one versioned result of a simulation. Times are seconds from the result's `start`; `Pct` is 0 to 100 and up. */
 
 import type { OutcomeName, Verdict } from '../base/outcomes.ts';
-import type { Basis } from '../fabric/figure.ts';
+import type { Basis, Range } from '../fabric/figure.ts';
+import type { Prices } from '../fabric/prices.ts';
 import type { RuleSetName } from '../fabric/rules.ts';
 import type { Throttled } from '../fabric/smoothing.ts';
 import type { PoolShape } from '../fabric/spark.ts';
@@ -26,11 +27,7 @@ export interface Spread {
   max: number;
 }
 
-export interface Bounds {
-  low: number;
-  likely: number;
-  high: number;
-}
+export type Bounds = Range;
 
 /** A job, an activity or a query, over all its runs. A parent's figures include its children's. */
 export interface ItemResult {
@@ -171,10 +168,16 @@ export interface AdfCharges {
   dataFlows: number;
 }
 
-export interface CostResult {
+/** The prices that an answer's amounts rest on. */
+export interface PriceBasis {
   currency: string;
-  pricesDate: string;
   cuHour: number;
+  pricesDate: string;
+}
+
+export const priceBasis = ({ currency, cuHour, date }: Prices): PriceBasis => ({ currency, cuHour, pricesDate: date });
+
+export interface CostResult extends PriceBasis {
   billing: 'pay-as-you-go' | 'reserved' | 'partly reserved';
   /** A month of 730 hours; what happens only once is counted once. `storage` is there if the scenario tells of any. */
   monthly: Charges & { licences: number; storage?: number; total: number };

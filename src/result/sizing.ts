@@ -1,7 +1,7 @@
 import type { Verdict } from '../base/outcomes.ts';
 import type { ExpectationFacts, Finding, Judgement, SimulationFacts } from './facts.ts';
 import type { Odds } from './odds.ts';
-import type { Charges, CostResult, Message, Result } from './simulation.ts';
+import type { Charges, CostResult, Message, PriceBasis, Result } from './simulation.ts';
 
 export interface Binding extends Message {
   code: 'cu' | 'spark-cores' | 'spark-queue' | 'model-memory' | 'direct-lake' | 'expect' | 'job';
@@ -59,7 +59,7 @@ export interface Chances {
 }
 
 export interface Sizing
-  extends Pick<CostResult, 'currency' | 'cuHour' | 'pricesDate'>,
+  extends PriceBasis,
     Pick<Result, 'caveats' | 'notes' | 'placeholders' | 'notSimulated' | 'odds'> {
   schemaVersion: 1;
   name: string;

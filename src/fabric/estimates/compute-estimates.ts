@@ -2,10 +2,10 @@
 
 import { formatDuration, formatNumber } from '../../base/format.ts';
 import type { MODEL_MODES } from '../direct-lake.ts';
-import type { Basis, Range, Working } from '../figure.ts';
+import type { Basis, Range } from '../figure.ts';
 import type { Load } from '../sources.ts';
 import { type ComputeOptions, type Draw, python, spark, sparkCores, warehouse } from './compute.ts';
-import { around, type Estimate, estimate, SOURCE, sizeWorking, withFigures } from './estimate.ts';
+import { around, type Estimate, estimate, sizeWorking, withFigures, working } from './estimate.ts';
 import parameters from './parameters.json' with { type: 'json' };
 import { directQuery, framing, importRefresh, query, sourceOfModel } from './semantic-model.ts';
 import { secondsOf, type Timing, type Use } from './terms.ts';
@@ -50,12 +50,11 @@ export function estimateWarehouse(load: Load, o: Pick<ComputeOptions, 'tables'>)
 function estimateDraw(run: (use: Use) => Draw, spread: number, basis: Basis, load?: Load): DrawEstimate {
   const [draw, used] = withFigures(run);
   const likely = secondsOf(draw);
-  const line = (label: string, text: string, own: Basis): Working => ({ label, text, basis: own, source: SOURCE });
   const workings = (): Working[] => [
     ...(load ? [sizeWorking(load, draw.megabytes)] : []),
     ...used,
-    line('Runtime', likely < 60 ? `${formatNumber(likely)} s` : formatDuration(likely), basis),
-    line('Range', `${spread} times either way`, 'assumed'),
+    working('Runtime', likely < 60 ? `${formatNumber(likely)} s` : formatDuration(likely), basis),
+    working('Range', `${spread} times either way`, 'assumed'),
   ];
   return { ...withFixedShare([{ seconds: around(likely, spread), workings }, draw]), cu: draw.units, basis };
 }

@@ -8,6 +8,8 @@ import parameters from './parameters.json' with { type: 'json' };
 import { bytesOf, MB, rowBytes, rowsOf } from './size.ts';
 import { ASSUMED, FITTED, secondsOf, type Term, type TermName, type Timing, type Use } from './terms.ts';
 
+export const SOURCE = 'docs/accuracy.md';
+
 export interface Estimate {
   seconds: Range;
   workings(): Working[];
@@ -17,7 +19,8 @@ export interface Estimate {
   outside?: string;
 }
 
-export const SOURCE = 'docs/accuracy.md';
+/** One line of an estimate's arithmetic. */
+export const working = (label: string, text: string, basis: Basis): Working => ({ label, text, basis, source: SOURCE });
 
 /** Assumed: how much wider the range is, at each end, outside the measurements. */
 const WIDENING = 1.5;
@@ -27,7 +30,7 @@ const FIGURES = Object.fromEntries(
     const fitted = (parameters.terms as Record<string, number>)[name];
     const value = fitted ?? assumed;
     const text = unit === 'x' ? `x ${value}` : `${value} ${unit}`.trim();
-    return [name, { value, working: { label, text, basis: fitted ? 'fitted' : 'assumed', source: SOURCE } }];
+    return [name, { value, working: working(label, text, fitted ? 'fitted' : 'assumed') }];
   }),
 ) as Record<TermName, { value: number; working: Working }>;
 
@@ -37,12 +40,7 @@ export function sizeWorking(load: Load, megabytes: number): Working {
   const given = both
     ? `${rows} in ${stored}`
     : `${load.rows === undefined ? stored : rows} at ${rowBytes(load)} bytes a row`;
-  return {
-    label: 'Size',
-    text: `${given}, taken as ${formatSize(megabytes)} of CSV`,
-    basis: 'assumed',
-    source: SOURCE,
-  };
+  return working('Size', `${given}, taken as ${formatSize(megabytes)} of CSV`, 'assumed');
 }
 
 /** What a model gives with the fitted figures, and a line for each figure that it used. */
@@ -61,13 +59,6 @@ export const around = (likely: number, spread: number): Range => ({
   high: likely * spread,
 });
 
-const slowSourceWorking = (seconds: number): Working => ({
-  label: 'Slow source',
-  text: `the range goes up to ${formatDuration(seconds)}, in case the server is a slow one`,
-  basis: 'assumed',
-  source: SOURCE,
-});
-
 export function estimate<T extends Timing>(
   model: FittedModel,
   load: Load,
@@ -82,18 +73,15 @@ export function estimate<T extends Timing>(
   const high = Math.max(usual.high, secondsOf({ ...timing, rate: timing.slowestRate ?? timing.rate }));
   const basis: Basis = outside ? 'assumed' : 'fitted';
   const why = `the error on runs that were left out of the fit${outside ? `, widened ${WIDENING} times` : ''}`;
+  const transfer = (): string => `${formatSize(timing.megabytes)} / ${formatNumber(timing.rate)} MB/s`;
+  const slowSource = (): string => `the range goes up to ${formatDuration(high)}, in case the server is a slow one`;
   const workings = (): Working[] => [
     sizeWorking(load, timing.megabytes),
     ...used,
     ...details(timing),
-    {
-      label: 'Runtime',
-      text: `${formatDuration(timing.overhead)} + ${formatSize(timing.megabytes)} / ${formatNumber(timing.rate)} MB/s = ${formatDuration(likely)}`,
-      basis,
-      source: SOURCE,
-    },
-    { label: 'Range', text: `${formatNumber(spread, 1)} times either way (${why})`, basis, source: SOURCE },
-    ...(high > usual.high ? [slowSourceWorking(high)] : []),
+    working('Runtime', `${formatDuration(timing.overhead)} + ${transfer()} = ${formatDuration(likely)}`, basis),
+    working('Range', `${formatNumber(spread, 1)} times either way (${why})`, basis),
+    ...(high > usual.high ? [working('Slow source', slowSource(), 'assumed')] : []),
   ];
   return [{ seconds: { low: usual.low, likely, high }, slowdown: high / usual.high, workings, outside }, timing];
 }

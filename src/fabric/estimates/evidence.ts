@@ -43,10 +43,7 @@ export function whyOutside(model: FittedModel, load: Load): string | undefined {
   // Staged data is Delta, wherever it came from.
   const kind = model === 'staged' ? 'parquet' : kindOf(load);
   const name = MODELS[model];
-  const {
-    smallest,
-    largest: { [kind]: largest },
-  } = MEASURED[model];
+  const [smallest, largest] = [MEASURED[model].smallest, MEASURED[model].largest[kind]];
   if (!largest) return `No measured ${name} reads ${KINDS[kind]}.`;
   if (isRowStore(load)) return `No measured ${name} writes to ${load.destination}.`;
   const size = megabytesOf(load);

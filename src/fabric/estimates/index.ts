@@ -5,7 +5,7 @@ import type { Working } from '../figure.ts';
 import type { Load } from '../sources.ts';
 import { type CopyOptions, type CopyTiming, copy, fastCopy, hasSourceLimit, leastSeconds } from './copy.ts';
 import { type MashupOptions, mashup, partitionsAtOnce, type StagingOptions, staged, staging } from './dataflow.ts';
-import { type Estimate, estimate, SOURCE, withFigures } from './estimate.ts';
+import { type Estimate, estimate, withFigures, working } from './estimate.ts';
 
 export { bytesOf, rowsOf } from './size.ts';
 export type { Estimate };
@@ -30,7 +30,7 @@ function parallelism({ streams, speedUp, units }: CopyTiming, o?: CopyOptions): 
     o && o.concurrentCopies > 1 ? `, one of ${plural(o.concurrentCopies, 'copy', 'copies')} on the source` : '';
   const limited = o && hasSourceLimit(o) ? ", linear up to the source's stated limit" : '';
   const text = `${plural(streams, 'stream')} on ${Math.round(units)} units${shared}${limited}: x ${formatNumber(speedUp)}`;
-  return [{ label: 'Parallelism', text, basis: limited ? 'assumed' : 'fitted', source: SOURCE }];
+  return [working('Parallelism', text, limited ? 'assumed' : 'fitted')];
 }
 
 /** `cores` is the mean over the whole runtime: the Fast Copy meter is cores x seconds x its rate. */
@@ -41,12 +41,8 @@ export function estimateFastCopy(load: Load): Estimate & { cores: number } {
 
 /** One copy activity or Copy job, while `concurrentCopies` copies read the same source. */
 export function estimateCopy(load: Load, o: CopyOptions): Estimate & { units: number } {
-  const [result, { units }] = estimate(
-    'copy',
-    load,
-    (use) => copy(use, load, o),
-    (timing) => parallelism(timing, o),
-  );
+  const details = (timing: CopyTiming): Working[] => parallelism(timing, o);
+  const [result, { units }] = estimate('copy', load, (use) => copy(use, load, o), details);
   // However lucky the run, it cannot beat the source's stated throughput.
   const { seconds } = result;
   seconds.low = Math.min(seconds.likely, Math.max(seconds.low, leastSeconds(load, o)));

@@ -38,12 +38,8 @@ function withFinishes(compiled: Compiled): Evaluation & { finishes: JobFinish[] 
     if (isOngoingType(type) || !schedule.enabled) return [];
     const run = slowest.get(slot);
     if (!run) return { name, verdict, seconds: null, at: null };
-    return {
-      name,
-      verdict,
-      seconds: round(run.ms / SECOND, 3),
-      at: localTime(timetable.calendar, run.endMs).slice(11, 16),
-    };
+    const at = localTime(timetable.calendar, run.endMs).slice(11, 16);
+    return { name, verdict, seconds: round(run.ms / SECOND, 3), at };
   });
   return { ...evaluation, finishes };
 }

@@ -4,6 +4,7 @@ import { minIndex } from 'd3-array';
 import { formatList, round } from '../../base/format.ts';
 import { InputError } from '../../base/input-error.ts';
 import type { DesignComparisonFacts, DesignFacts } from '../../result/comparison.ts';
+import { priceBasis } from '../../result/simulation.ts';
 import { pricesOf } from '../../simulation/prices.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import type { SizeOptions } from '../size/index.ts';
@@ -25,11 +26,7 @@ function differenceOf(design: DesignFacts, first: DesignFacts): DesignFacts['dif
 }
 
 /** Licences that the cheapest leaves out can make it dearer than a design whose cost is whole. */
-function cheapestUpTo(
-  designs: DesignFacts[],
-  cheapest: number,
-  viewerMonth: number,
-): DesignComparisonFacts['cheapestUpTo'] {
+function cheapestUpTo(designs: DesignFacts[], cheapest: number, viewerMonth: number) {
   const rival = minIndex(designs, ({ monthlyCost, unknownViewers }) => (unknownViewers ? null : monthlyCost));
   if (!designs[cheapest]?.unknownViewers || rival < 0 || viewerMonth === 0) return undefined;
   return { viewers: Math.floor((designs[rival]!.monthlyCost! - designs[cheapest].monthlyCost!) / viewerMonth), rival };
@@ -44,15 +41,12 @@ export function compare(scenarios: Scenario[], options: CompareOptions = {}): De
   const { around = (_, work) => work() } = options;
   const designs = scenarios.map((scenario, index) => around(index, () => designOf(scenario, options)));
   const cheapest = minIndex(designs, ({ monthlyCost }) => monthlyCost);
-  const { currency, cuHour, date } = prices[0]!;
   return {
     schemaVersion: 1,
     cheapest: cheapest < 0 ? null : cheapest,
     cheapestUpTo: cheapestUpTo(designs, cheapest, prices[cheapest]?.viewerMonth ?? 0),
     scenarios: designs.map((each, at) => (at > 0 ? { ...each, difference: differenceOf(each, designs[0]!) } : each)),
-    currency,
-    cuHour,
-    pricesDate: date,
+    ...priceBasis(prices[0]!),
     pricesDiffer: new Set(prices.map((each) => JSON.stringify({ ...each, date: '' }))).size > 1 || undefined,
   };
 }

@@ -3,9 +3,11 @@
 import { groups, range, sort, sum } from 'd3-array';
 import { round } from '../../base/format.ts';
 import type { Chargeback, CostRow, Grouping } from '../../result/chargeback.ts';
+import { priceBasis } from '../../result/simulation.ts';
 import { capacityIndexOf } from '../../scenario/tenant.ts';
 import { compile, prepare } from '../../simulation/compile.ts';
 import { placeholdersOf } from '../../simulation/placeholders.ts';
+import { pricesOf } from '../../simulation/prices.ts';
 import { evaluate } from '../../simulation/score.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import { type Charge, chargesOf, type Payer, sharesOf } from './charges.ts';
@@ -79,15 +81,12 @@ export function cost(
   const evaluation = evaluate(compiled, { onProgress });
   const { verdict, cost: bill } = evaluation.score;
   const workspaces = workspacesOf(scenario);
+  const capacities = scenario.capacities.map(({ name }) => ({ capacity: name }));
   const own = chargesOf(compiled, evaluation);
   const charges: Charge[] = [
     ...(idle === 'share' ? withIdleShared(own, workspaces, by).filter((each) => each.idle !== 0) : own),
     // Those who owe nothing are listed too.
-    ...(by === 'job'
-      ? []
-      : by === 'capacity'
-        ? scenario.capacities.map(({ name }) => ({ capacity: name }))
-        : workspaces),
+    ...{ job: [], capacity: capacities, workspace: workspaces, owner: workspaces }[by],
   ];
 
   const exact = groups(charges, (charge) => JSON.stringify(rowOf(charge, scenario, { by, idle }))).map(([, all]) => ({
@@ -95,15 +94,12 @@ export function cost(
     parts: (['work', 'licences', 'idle'] as const).map((key) => sum(all, (charge) => charge[key])),
     cuSeconds: sum(all, ({ cuSeconds }) => cuSeconds),
   }));
-  const amounts = inCents(
-    bill.monthly.total,
-    exact.map(({ parts }) => sum(parts)),
-  );
+  const totals = exact.map(({ parts }) => sum(parts));
+  const amounts = inCents(bill.monthly.total, totals);
   const rows = exact.map(({ name, kind, parts, cuSeconds }, at): CostRow => {
     const [work, licences, unused] = inCents(amounts[at]!, parts) as [number, number, number];
     return { name, kind, monthlyCost: amounts[at]!, work, licences, idle: unused, monthlyCuSeconds: round(cuSeconds) };
   });
-  const { currency, cuHour, pricesDate, billing, unknownViewers } = bill;
   return {
     schemaVersion: 1,
     name: scenario.name,
@@ -115,12 +111,10 @@ export function cost(
       ({ monthlyCost }) => -monthlyCost,
     ),
     verdict,
-    billing,
-    unknownViewers,
+    billing: bill.billing,
+    unknownViewers: bill.unknownViewers,
     notSimulated: scenario.notSimulated,
     placeholders: placeholdersOf(compiled, evaluation.pass.world),
-    currency,
-    cuHour,
-    pricesDate,
+    ...priceBasis(pricesOf(scenario)),
   };
 }

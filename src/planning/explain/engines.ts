@@ -12,6 +12,9 @@ import type { Movement } from '../../workloads/part.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import { isolatedFigures } from './isolated-figures.ts';
 
+/** An engine, with the job that does the load on it. */
+type EngineJob = EngineOption & { job: object };
+
 /** A partition much smaller than this is mostly overhead. */
 const ROWS_PER_PARTITION = 5e6;
 
@@ -43,7 +46,7 @@ const leftUndone = (steps: readonly Step[]): string | undefined =>
     : undefined;
 
 /** Notebooks write to a lakehouse, and a warehouse loads only what lies in storage. */
-function codeVariants(movement: Movement): [EngineOption, object][] {
+function onCodeEngines(movement: Movement): EngineJob[] {
   const { load, tables } = movement;
   const { destination = 'lakehouse' } = load;
   const source = sourceOf({ ...movement, limits: undefined }, 1);
@@ -55,21 +58,13 @@ function codeVariants(movement: Movement): [EngineOption, object][] {
     destination !== 'lakehouse' && `writes to a lakehouse, and leaves the write to ${destination} to a later job`,
   ];
   const note = notes.filter(Boolean).join('; ') || undefined;
-  const variants: [EngineOption, object][] = [
-    [
-      { engine: 'spark-notebook', title: 'Spark notebook (starter pool)', note },
-      { type: 'notebook', source, tables },
-    ],
-    [
-      { engine: 'python-notebook', title: 'Python notebook (2 vCores)', note },
-      { type: 'python-notebook', source, tables },
-    ],
+  const job = (type: string): object => ({ type, source, tables });
+  const variants: EngineJob[] = [
+    { engine: 'spark-notebook', title: 'Spark notebook (starter pool)', note, job: job('notebook') },
+    { engine: 'python-notebook', title: 'Python notebook (2 vCores)', note, job: job('python-notebook') },
   ];
   if (destination === 'warehouse' && isStorage(load))
-    variants.push([
-      { engine: 'warehouse', title: 'Warehouse (T-SQL)' },
-      { type: 'warehouse', source, tables },
-    ]);
+    variants.push({ engine: 'warehouse', title: 'Warehouse (T-SQL)', job: job('warehouse') });
   return variants;
 }
 
@@ -79,7 +74,7 @@ const forEach = (items: number, job: object, batchCount?: number): object => ({
 });
 
 /** Dataflows and copies move one table each, so several take a ForEach. */
-function moverVariants(movement: Movement): [EngineOption, object][] {
+function onMovers(movement: Movement): EngineJob[] {
   const { load, steps, tables = 1 } = movement;
   const blocking = blockingSteps({ load, steps, folds: movement.folds });
   const { destination = 'lakehouse' } = load;
@@ -92,37 +87,28 @@ function moverVariants(movement: Movement): [EngineOption, object][] {
     destination === 'lakehouse'
       ? undefined
       : `stages the data, and leaves the write to ${destination} to a second query`;
-  const variants: [EngineOption, object][] = [
-    [{ engine: 'dataflow', title: 'Dataflow Gen2' }, query({ steps, destination, fastCopy: 'off' })],
-    [
-      { engine: 'fast-copy', title: 'Gen2 with Fast Copy', note: leftUndone(blocking) ?? staged },
-      query({ destination: 'lakehouse', fastCopy: 'require' }),
-    ],
-    [{ engine: 'copy', title: 'Copy activity', note: leftUndone(blocking) }, copy(tables)],
+  const note = leftUndone(blocking);
+  const fastCopy = query({ destination: 'lakehouse', fastCopy: 'require' });
+  const variants: EngineJob[] = [
+    { engine: 'dataflow', title: 'Dataflow Gen2', job: query({ steps, destination, fastCopy: 'off' }) },
+    { engine: 'fast-copy', title: 'Gen2 with Fast Copy', note: note ?? staged, job: fastCopy },
+    { engine: 'copy', title: 'Copy activity', note, job: copy(tables) },
   ];
   if (tables > 1)
-    return variants.map(([option, job]) => [
-      { ...option, title: `${option.title}, in a ForEach` },
-      forEach(tables, job),
-    ]);
+    return variants.map((each) => ({ ...each, title: `${each.title}, in a ForEach`, job: forEach(tables, each.job) }));
 
   const mostParts = Math.min(FABRIC_LIMITS.batchCount, movement.limits?.maxConnections ?? Number.POSITIVE_INFINITY);
   const parts = Math.max(2, Math.min(mostParts, Math.round(rowsOf(load) / ROWS_PER_PARTITION)));
-  return [
-    ...variants,
-    [
-      { engine: 'partitioned-copy', title: `Partitioned copy (${parts})`, note: leftUndone(blocking) },
-      forEach(parts, copy(parts), parts),
-    ],
-  ];
+  const job = forEach(parts, copy(parts), parts);
+  return [...variants, { engine: 'partitioned-copy', title: `Partitioned copy (${parts})`, note, job }];
 }
 
 export function enginesFor(movement: Movement, scenario: Scenario): ExplanationFacts['loads'][number]['engines'] {
-  const variants = [...moverVariants(movement), ...codeVariants(movement)];
-  const jobs = variants.map(([{ engine }, job]) => ({ ...job, name: engine }));
+  const variants = [...onMovers(movement), ...onCodeEngines(movement)];
+  const jobs = variants.map(({ engine, job }) => ({ ...job, name: engine }));
   const { jobs: parsed } = parseScenario(JSON.stringify({ capacity: { sku: scenario.capacity.sku }, jobs }));
 
-  return variants.map(([option], index) => {
+  return variants.map(({ job: _, ...option }, index) => {
     const all = isolatedFigures({ ...scenario, jobs: parsed, placeholders: [] }, index);
     const query = all.find(({ part }) => part.type === 'query');
     const blockers = option.engine === 'fast-copy' ? query!.part.fastCopy!.blockers : [];

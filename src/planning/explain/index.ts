@@ -41,15 +41,10 @@ export function explain(scenario: Scenario, target: string, onProgress?: (share:
       blockers: each.part.fastCopy?.reads ? each.part.fastCopy.blockers : [],
       notes: each.part.notes ?? [],
     })),
-    loads: shown.flatMap(({ item, part: { moves, node } }, done) => {
+    loads: shown.flatMap(({ item: { path }, part: { moves, node } }, done) => {
       onProgress?.(done / shown.length);
-      return moves
-        ? {
-            path: item.path,
-            load: loadText(moves),
-            engines: enginesFor(moves, withCapacity(scenario, scenario.capacities[node.capacity]!)),
-          }
-        : [];
+      const onItsCapacity = withCapacity(scenario, scenario.capacities[node.capacity]!);
+      return moves ? { path, load: loadText(moves), engines: enginesFor(moves, onItsCapacity) } : [];
     }),
   };
 }

@@ -6,7 +6,6 @@ import type { Verdict } from '../../base/outcomes.ts';
 import type { Score } from '../../result/facts.ts';
 import type { ForecastFacts } from '../../result/forecast.ts';
 import { compile } from '../../simulation/compile.ts';
-import { evaluateUntil } from '../../simulation/score.ts';
 import { stopFor, Trials } from '../../simulation/trials.ts';
 import { limitsOf } from '../size/limits.ts';
 import { type Case, type Future, futureIn, type StableMonths } from './future.ts';
@@ -75,10 +74,9 @@ export function oddsOfLimit(periods: StableMonths[], last: number, limitMonth: n
       }),
     );
   const reached = range(TRIALS).filter((trial) =>
-    peaks.some(({ future, trials }) => {
-      const [compiled, { stopAt }] = [trials.compiled(trial), ownCase(future)];
-      return isPastLimit(future.scoreQuickly(compiled, stopAt, () => evaluateUntil(compiled, stopAt)));
-    }),
+    peaks.some(({ future, trials }) =>
+      isPastLimit(future.scoreQuickly(trials.compiled(trial), ownCase(future).stopAt)),
+    ),
   );
   return { ...ends, reachedPct: round((100 * reached.length) / TRIALS), trials: TRIALS };
 }

@@ -95,10 +95,8 @@ class Month {
       const ms = this.dateOf(change, change.at);
       return ms === undefined ? [] : { change, ms, sku: change.resize! };
     });
-    const past = greatest(
-      dated.filter(({ ms }) => ms <= this.fromMs),
-      ({ ms }) => ms,
-    );
+    const earlier = dated.filter(({ ms }) => ms <= this.fromMs);
+    const past = greatest(earlier, ({ ms }) => ms);
     const during = dated.filter(({ ms }) => ms > this.fromMs && ms < this.toMs).map(({ sku }) => sku);
     const sku = least([past?.sku ?? capacity.sku, ...during], (name: string) => skuNamed(name).cu)!;
     const changes = capacity.changes.flatMap((change) => {
@@ -110,10 +108,8 @@ class Month {
 
   get scenarioThen(): Scenario {
     const jobs = this.scenario.jobs.map((job) => this.jobOf(job));
-    return this.scenario.capacities.reduceRight<Scenario>((then, each) => this.withCapacity(then, each), {
-      ...this.scenario,
-      jobs,
-    });
+    const withJobs: Scenario = { ...this.scenario, jobs };
+    return withJobs.capacities.reduceRight((then, each) => this.withCapacity(then, each), withJobs);
   }
 }
 

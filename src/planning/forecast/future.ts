@@ -96,7 +96,7 @@ export class Future {
   }
 
   /** The hotspots alone, unless they are over 100% without throttling: then a debt may build up over weeks. */
-  scoreQuickly(compiled: Compiled, stopAt: Case['stopAt'], inFull: () => Evaluation | undefined): Score | undefined {
+  scoreQuickly(compiled: Compiled, stopAt: Case['stopAt'], inFull = () => evaluateUntil(compiled, stopAt)) {
     const score = this.hotspots && scoreHotspots(compiled, this.hotspots, stopAt);
     const isClear =
       score && (score.verdict === 'fail' || score.verdict === stopAt || score.capacity.peakUtilizationPct <= 100);
@@ -118,9 +118,8 @@ export class Future {
     const { compiled, score, of: then, month } = this.calm;
     const usage = ({ scale, end = 0 }: Case, monthsAhead: number): number => {
       const context = contextFor({ ...this.scenario, monthsAhead }, { growth: scale, sampler: () => end });
-      return sum(score.jobs, ({ name, cuSeconds }, slot) => {
-        return cuSeconds * context.growth({ job: name }, compiled.parts[slot]!.node.interactive ? 'users' : 'data');
-      });
+      const kindOf = (slot: number) => (compiled.parts[slot]!.node.interactive ? 'users' : 'data');
+      return sum(score.jobs, ({ name, cuSeconds }, slot) => cuSeconds * context.growth({ job: name }, kindOf(slot)));
     };
     const limitPct = guessesFor(score)[0]! * score.capacity.peakUtilizationPct;
     const room = min(

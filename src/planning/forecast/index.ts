@@ -6,7 +6,7 @@ import { InputError } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { Range } from '../../fabric/figure.ts';
 import type { ForecastFacts, ForecastMonth } from '../../result/forecast.ts';
-import { type Bounds, skusText } from '../../result/simulation.ts';
+import { type Bounds, priceBasis, skusText } from '../../result/simulation.ts';
 import { compile } from '../../simulation/compile.ts';
 import { placeholdersOf } from '../../simulation/placeholders.ts';
 import { pricesOf } from '../../simulation/prices.ts';
@@ -115,7 +115,6 @@ export function forecast(
     return unmet ? { month, limit: unmet } : [];
   });
   const { future } = periods[0]!;
-  const prices = pricesOf(scenario);
   const today = compile(future.at(future.ownSkus, 0));
   const world = plans.get(future)!.needs[0]!.proof?.pass.world;
   return {
@@ -138,8 +137,6 @@ export function forecast(
     notes: notesOf(today),
     notSimulated: scenario.notSimulated,
     placeholders: world && placeholdersOf(today, world),
-    currency: prices.currency,
-    cuHour: prices.cuHour,
-    pricesDate: prices.date,
+    ...priceBasis(pricesOf(scenario)),
   };
 }

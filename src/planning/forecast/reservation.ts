@@ -24,12 +24,7 @@ function bestCu(months: CuShares[], discount: number): number {
   return greatest(totals, (cu) => round(savedCu(months, cu, discount), 9))!;
 }
 
-export function reservationFor(
-  term: ReservationTerm,
-  paths: Paths,
-  discount: number,
-  { cuHour }: Pick<Prices, 'cuHour'>,
-): Reservation {
+export function reservationFor(term: ReservationTerm, paths: Paths, discount: number, { cuHour }: Prices): Reservation {
   const money = (cu: number): number => round(cu * cuHour * HOURS_PER_MONTH, 2);
   const atPace = (pace: number): CuShares[] => paths.get(pace)!.slice(0, TERM_MONTHS[term]);
   const cu = bestCu(atPace(1), discount);

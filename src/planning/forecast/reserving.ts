@@ -1,6 +1,6 @@
 /** What to reserve for the SKUs that the months need. */
 
-import { greatest, mean } from 'd3-array';
+import { greatest, mean, range } from 'd3-array';
 import { round } from '../../base/format.ts';
 import { LONG_RUN_MS } from '../../base/limits.ts';
 import type { Forecast, Reservation } from '../../result/forecast.ts';
@@ -32,34 +32,25 @@ const expectedCost = ({ guesses }: Reservation): number => guesses.find(({ pace 
 export function whatToReserve(scenario: Scenario, bills: Map<number, Cheapest[]>): ReservationAdvice {
   const prices = pricesOf(scenario);
   // A month that no SKU carries needs at least what the last one before it did.
-  const paths = new Map(
-    [...bills].map(([pace, all]) => [
-      pace,
-      all.map((_, month) => all.slice(0, month + 1).findLast(Boolean)?.payAsYouGo),
-    ]),
-  );
+  const billIn = (all: Cheapest[], month: number) => all.slice(0, month + 1).findLast(Boolean)?.payAsYouGo;
   const known = new Map<Prepared['states'], CuShares>();
   const sharesOf = ({ states }: Prepared): CuShares => known.getOrInsertComputed(states, cuSharesOf);
-  const inUse = (change = (skus: string[]) => skus): Paths =>
-    new Map(
-      [...paths].map(([pace, all]) => [
-        pace,
-        all.map((bill) => (bill ? sharesOf(bill.future.at(change(bill.skus), 0)) : [])),
-      ]),
-    );
+  const inUse = (change = (skus: string[]) => skus): Paths => {
+    const sharesIn = (_: unknown, month: number, all: Cheapest[]): CuShares => {
+      const bill = billIn(all, month);
+      return bill ? sharesOf(bill.future.at(change(bill.skus), 0)) : [];
+    };
+    return new Map([...bills].map(([pace, all]) => [pace, all.map(sharesIn)]));
+  };
   const advice = recommendReservation(inUse(), prices, scenario.prices.threeYearDiscount);
 
   // Licences get no discount, so F64 pays with fewer viewers once it is reserved.
   const { term, discountPct } = advice.reservation;
   const upgrades = scenario.capacities.flatMap(({ changes }, id) => {
-    const licences = mean(paths.get(1)!.slice(0, TERM_MONTHS[term]), (bill) => bill?.licences[id] ?? 0)!;
+    const licences = mean(range(TERM_MONTHS[term]), (month) => billIn(bills.get(1)!, month)?.licences[id] ?? 0)!;
     if (licences === 0 || changes.some(({ resize }) => resize)) return [];
-    const other = reservationFor(
-      term,
-      inUse((skus) => withFreeViewers(skus, id)),
-      discountPct / 100,
-      prices,
-    );
+    const onF64 = inUse((skus) => withFreeViewers(skus, id));
+    const other = reservationFor(term, onF64, discountPct / 100, prices);
     const monthlySaving = round(licences + expectedCost(advice.reservation) - expectedCost(other), 2);
     return monthlySaving > 0 ? { capacity: labelOf(scenario, id), cu: other.cu, monthlySaving } : [];
   });

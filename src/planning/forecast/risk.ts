@@ -5,7 +5,6 @@ import { dequal } from 'dequal';
 import type { Limit } from '../../result/sizing.ts';
 import { compile } from '../../simulation/compile.ts';
 import { isSettled } from '../../simulation/confidence.ts';
-import { evaluateUntil } from '../../simulation/score.ts';
 import { stopFor, Trials } from '../../simulation/trials.ts';
 import type { Sampler } from '../../workloads/context.ts';
 import { identityOfLimit, isPrice, limitsOf } from '../size/limits.ts';
@@ -39,8 +38,7 @@ export class Risk {
     const { future, trials, inputs } = this;
     const sampler: Sampler = (input) => (inputs.has(input) ? (trial === 'high' ? 1 : trials.draws(input)[trial]!) : 0);
     const compiled = compile(future.at(skus, month), { sampler });
-    const stopAt = stopFor(future.scenario, 'throttled');
-    const score = future.scoreQuickly(compiled, stopAt, () => evaluateUntil(compiled, stopAt));
+    const score = future.scoreQuickly(compiled, stopFor(future.scenario, 'throttled'));
     return limitsOf(score).filter((limit) => !isPrice(limit));
   }
 

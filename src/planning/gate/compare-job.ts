@@ -95,10 +95,8 @@ function ofFigures(job: JobPair, tolerance: number): Difference[] {
   const mended = mendedBy(job);
   const of = (measure: Quantity, figure: (item: RecordedItem) => number, times = mended): Difference[] =>
     moved(measure, figure(before), figure(after), tolerance, timesAtMost(figure(before), times));
-  const usage = inUnits(
-    job.perDay,
-    of('cuSeconds', ({ cuSeconds }) => cuSeconds),
-  );
+  const totals = of('cuSeconds', ({ cuSeconds }) => cuSeconds);
+  const usage = inUnits(job.perDay, totals);
   // What is always on lasts as long as it is looked at, and has no runs to speak of.
   if (after.isAlwaysOn || before.isAlwaysOn || before.runs === 0 || after.runs === 0) return usage;
   return [

@@ -27,11 +27,10 @@ export interface Policy {
   acceptRegressions: boolean;
 }
 
-const placeOfPlaceholder = ({ source, scenario }: Simulated, written: string | undefined): FileLine =>
-  placeOf(
-    source,
-    scenario.placeholders.find((path) => formatPath(scenario, path, scenario.followed) === written) ?? [],
-  );
+function placeOfPlaceholder({ source, scenario }: Simulated, written: string | undefined): FileLine {
+  const path = scenario.placeholders.find((each) => formatPath(scenario, each, scenario.followed) === written);
+  return placeOf(source, path ?? []);
+}
 
 function comparisonOf(simulated: Simulated, [before, after]: Records, tolerance: number): Comparison {
   const jobs = pairsOf(before, after);

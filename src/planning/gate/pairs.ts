@@ -47,12 +47,8 @@ function renames(removed: RecordedItem[], added: RecordedItem[]): Map<RecordedIt
     const waiting = sort(ofType, ({ cuSeconds }) => cuSeconds);
     while (waiting.length > 0) {
       const earlier = [...left].filter((item) => (item.type ?? type) === type).slice(0, BATCH);
-      const options = cross(earlier, waiting.splice(0, BATCH), (from, to) => ({
-        from,
-        to,
-        rank: unlikeness(from, to),
-      }));
-      for (const { from, to } of sort(options, ({ rank }) => rank))
+      const options = cross(earlier, waiting.splice(0, BATCH), (from, to) => ({ from, to, by: unlikeness(from, to) }));
+      for (const { from, to } of sort(options, ({ by }) => by))
         if (!found.has(to) && left.delete(from)) found.set(to, from);
     }
   }
@@ -101,12 +97,8 @@ export const spanDaysOf = (...records: RecordedScenario[]): number =>
 
 export function pairsOf(before: RecordedScenario, after: RecordedScenario): JobPair[] {
   const jobsIn = ({ jobs }: RecordedScenario) => jobs.filter(({ part }) => part === undefined);
-  const [recordedParts, parts] = [before, after].map(({ jobs }) =>
-    group(
-      jobs.filter(({ part }) => part !== undefined),
-      ({ job }) => job,
-    ),
-  );
+  const partsIn = ({ jobs }: RecordedScenario) => jobs.filter(({ part }) => part !== undefined);
+  const [recordedParts, parts] = [before, after].map((each) => group(partsIn(each), ({ job }) => job));
   return match(jobsIn(before), jobsIn(after)).map(([was, is]) => {
     const perDay = (was?.days ?? is?.days) !== undefined;
     const daysOf = (job?: RecordedItem): number => (perDay ? (job?.days ?? spanDaysOf(before, after)) : 1);

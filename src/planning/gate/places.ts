@@ -22,11 +22,10 @@ function pathTo(item: string, entries: Entry[]): Path | undefined {
 }
 
 /** An item's definition, or without one the capacity's. */
-const placeOfItem = (source: Source, item = ''): FileLine =>
-  placeOf(
-    source,
-    pathTo(item, entriesAt(valueAt(source.data, ['jobs']), ['jobs'])) ?? capacityEntries(source.data)[0]!.path,
-  );
+function placeOfItem(source: Source, item = ''): FileLine {
+  const jobs = entriesAt(valueAt(source.data, ['jobs']), ['jobs']);
+  return placeOf(source, pathTo(item, jobs) ?? capacityEntries(source.data)[0]!.path);
+}
 
 /** The line of `expect`. The verdict is expected without one, and then points at what spoilt it. */
 export function placeOfExpectation(

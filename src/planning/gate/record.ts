@@ -48,13 +48,9 @@ function rhythmsOf(slots: Slot[]): Rhythm[] {
     const { schedules, after, meanRunsPerDay } = slots[index]!;
     const before = after.map((each) => rhythms[each]!);
     const ending = schedules.filter((each) => each.firstMs !== undefined && !lasts(each));
+    const ofEnding = sum(ending, (each) => each.perDay);
     rhythms[index] = {
-      perDay:
-        min(before, (each) => each.perDay) ??
-        Math.max(
-          meanRunsPerDay,
-          sum(ending, (each) => each.perDay),
-        ),
+      perDay: min(before, (each) => each.perDay) ?? Math.max(meanRunsPerDay, ofEnding),
       untilMs: min([...schedules, ...before], (each) => each.untilMs) ?? Number.POSITIVE_INFINITY,
     };
   }
@@ -123,6 +119,11 @@ export function recordOf(file: string, scenario: Scenario, facts: SimulationFact
   const items = jobs.flatMap((job, index) =>
     allItems([job]).map((item) => ({ ...itemRecord(job, item), ...(item === job && schedules[index]) })),
   );
+  const peaks = capacities.map(({ name, verdict, peakUtilizationPct: peak }) => ({
+    name,
+    verdict,
+    utilizationPct: peak,
+  }));
   const listed = (names: string[] = []): string[] | undefined => (names.length > 0 ? sort(names) : undefined);
   return {
     file,
@@ -136,14 +137,7 @@ export function recordOf(file: string, scenario: Scenario, facts: SimulationFact
     verdict,
     utilizationPct: capacity.peakUtilizationPct,
     cuSeconds: sum(capacities, ({ totalCuSeconds }) => totalCuSeconds),
-    capacities:
-      capacities.length > 1
-        ? capacities.map((each) => ({
-            name: each.name,
-            verdict: each.verdict,
-            utilizationPct: each.peakUtilizationPct,
-          }))
-        : undefined,
+    capacities: capacities.length > 1 ? peaks : undefined,
     cost: { currency, cuHour, total, monthly: Object.fromEntries(Object.entries(charges).filter(([, each]) => each)) },
     placeholders: listed(placeholders?.items.map(({ path }) => path)),
     notSimulated: listed(scenario.notSimulated.map(({ name, type }) => `${name} (${type})`)),

@@ -5,6 +5,7 @@ import { InputError } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { isTrial, LARGEST_SKU } from '../../fabric/skus.ts';
 import type { LayoutFacts, PlacementFacts } from '../../result/placement.ts';
+import { priceBasis } from '../../result/simulation.ts';
 import { quote, unknown } from '../../scenario/suggest.ts';
 import { compile, prepare } from '../../simulation/compile.ts';
 import { hasUncountedViewers } from '../../simulation/long-run/bill.ts';
@@ -130,7 +131,6 @@ export function place(
   const best = cheapest(isolated);
   onProgress(0.9);
   const single = planner && factsOf(planner.single, namesFor(planner.single.layout, tenant, []), tenant);
-  const { currency, cuHour, date } = pricesOf(scenario);
   return {
     schemaVersion: 1,
     name: scenario.name,
@@ -154,8 +154,6 @@ export function place(
     setAside,
     notSimulated: scenario.notSimulated,
     placeholders: evaluation && placeholdersOf(compiled, evaluation.pass.world),
-    currency,
-    cuHour,
-    pricesDate: date,
+    ...priceBasis(pricesOf(scenario)),
   };
 }

@@ -66,14 +66,10 @@ function joined(days: LoadProfile[]): LoadProfile {
 
 /** Each workspace's load on the days that matter most. `days` has the workspaces' loads of each day. */
 function onBusiestDays(days: LoadProfile[][], count: number): LoadProfile[] {
-  const peakDay = (
-    loadOf: (day: LoadProfile[]) => LoadProfile,
-    series: keyof LoadProfile,
-  ): { day: LoadProfile[]; peak: number } =>
-    greatest(
-      days.map((day) => ({ day, peak: max(loadOf(day)[series])! })),
-      ({ peak }) => peak,
-    )!;
+  const peakDay = (loadOf: (day: LoadProfile[]) => LoadProfile, series: keyof LoadProfile) => {
+    const all = days.map((day) => ({ day, peak: max(loadOf(day)[series])! }));
+    return greatest(all, ({ peak }) => peak)!;
+  };
   const ofEach = range(count).map((workspace) => peakDay((day) => day[workspace]!, 'cu'));
   const peaks = [peakDay(sumOf, 'cu'), peakDay(sumOf, 'sparkCores'), ...sort(ofEach, ({ peak }) => -peak)];
   const kept = [...new Set(peaks.map(({ day }) => day))].slice(0, MOST_DAYS);

@@ -10,13 +10,9 @@ import { atConfidence, holds, type Outcome } from '../size/outcome.ts';
 
 /** A key for a limit that leaves out which capacity met it. */
 function identityOf(limit: Limit): string {
-  if (limit.kind === 'verdict') {
-    const findings = [{ ...limit.judgement.findings[0]!, capacity: undefined }];
-    return identityOfLimit({ ...limit, judgement: { ...limit.judgement, findings } });
-  }
-  return identityOfLimit(
-    limit.kind === 'expect' ? { ...limit, expectation: { ...limit.expectation, capacity: undefined } } : limit,
-  );
+  if (limit.kind !== 'verdict') return identityOfLimit(limit);
+  const findings = [{ ...limit.judgement.findings[0]!, capacity: undefined }];
+  return identityOfLimit({ ...limit, judgement: { ...limit.judgement, findings } });
 }
 
 export class LayoutStandard {

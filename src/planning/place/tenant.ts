@@ -91,13 +91,11 @@ export class Tenant {
 
   /** A month of these capacities, which follows from their CU in all. */
   price(skus: Sku[]): number {
-    return this.prices.getOrInsertComputed(
-      sum(skus, ({ cu }) => cu),
-      () => {
-        const prepared = this.preparedOn(skus.map((sku) => ({ sku, members: [] })));
-        return sum(capacityPrices(prepared, reservationsOf(prepared.scenario).stated));
-      },
-    );
+    const totalCu = sum(skus, ({ cu }) => cu);
+    return this.prices.getOrInsertComputed(totalCu, () => {
+      const prepared = this.preparedOn(skus.map((sku) => ({ sku, members: [] })));
+      return sum(capacityPrices(prepared, reservationsOf(prepared.scenario).stated));
+    });
   }
 
   /** A month's licences, if just these workspaces are below F64. */

@@ -34,11 +34,8 @@ export class Viewers {
       const viewers = capacities[id]!.viewers ?? users;
       // `viewers` beyond its readers may read whatever those do, or without any readers, any of its workspaces.
       const workspaces = own.reduce((mask, each) => mask | each.workspaces, 0n) || maskOf(group.members);
-      return {
-        cu: group.sku.cu,
-        viewers,
-        audiences: viewers > users ? [...own, { count: viewers - users, workspaces }] : own,
-      };
+      const audiences = viewers > users ? [...own, { count: viewers - users, workspaces }] : own;
+      return { cu: group.sku.cu, viewers, audiences };
     });
     this.audiences = byCapacity.flatMap(({ cu, audiences }) => {
       const most = sum(byCapacity, (other) => (other.cu <= cu ? other.viewers : 0));
@@ -51,10 +48,8 @@ export class Viewers {
   of(members: number[]): number {
     const mask = maskOf(members);
     const reading = this.audiences.filter(({ workspaces }) => (workspaces & mask) !== 0n);
-    return Math.min(
-      sum(reading, ({ count }) => count),
-      max(reading, ({ most }) => most) ?? 0,
-    );
+    const all = sum(reading, ({ count }) => count);
+    return Math.min(all, max(reading, ({ most }) => most) ?? 0);
   }
 
   /** Each capacity's `viewers`, if the scenario uses that key. Someone who reads from several counts on the smallest. */

@@ -1,4 +1,5 @@
 /** The ways out of throttling. Each is simulated for every extreme of the debt, which gives both ends of its time and cost. */
+
 import { extent, greatestIndex, min, range } from 'd3-array';
 import { round } from '../../base/format.ts';
 import { LIMITS } from '../../base/limits.ts';
@@ -8,6 +9,7 @@ import { OVERAGE_MULTIPLIER } from '../../fabric/prices.ts';
 import { F_SKUS, isFSku, type Sku } from '../../fabric/skus.ts';
 import { CLEAR, DELAY, GAUGE_TIMEPOINTS, STAGES, TIMEPOINT_SECONDS } from '../../fabric/smoothing.ts';
 import type { RecoveryFacts, RecoveryOption } from '../../result/recovery.ts';
+import { priceBasis } from '../../result/simulation.ts';
 import { refuse } from '../../scenario/units.ts';
 import { Course, capacityOwing } from './course.ts';
 import { possibleDebts } from './debts.ts';
@@ -121,9 +123,7 @@ export function recover(question: RecoverQuestion): RecoveryFacts {
     carryforwardCuSeconds: round(Math.max(...debts.map((debt) => debt[0]!))),
     lowestCarryforwardCuSeconds: round(Math.min(...debts.map((debt) => debt[0]!))),
     continuingPct: round((100 * load) / (sku.cu * TIMEPOINT_SECONDS), 3),
-    currency: prices.currency,
-    cuHour: prices.cuHour,
-    pricesDate: prices.date,
+    ...priceBasis(prices),
     options,
     unread: job ? [] : range(gauges.length).filter((gauge) => gauges[gauge] === undefined),
     mayBeThrottled,

@@ -6,9 +6,9 @@ import type { Basis } from '../../fabric/figure.ts';
 import type { PoolShape } from '../../fabric/spark.ts';
 import type {
   Bounds,
-  CostResult,
   NamedCapacity,
   Placeholders,
+  PriceBasis,
   Result,
   VerdictReason,
 } from '../../result/simulation.ts';
@@ -40,7 +40,7 @@ export const rangeText = (bounds: Bounds | undefined, format: (value: number) =>
 export const shapeText = ({ size, nodes: { min, max } }: PoolShape): string =>
   `${min === max ? max : `${min}-${max}`} ${size}`;
 
-export const pricesText = (prices: Pick<CostResult, 'cuHour' | 'currency' | 'pricesDate'>): string =>
+export const pricesText = (prices: PriceBasis): string =>
   `Prices: ${formatNumber(prices.cuHour, 4)} ${prices.currency} a CU-hour (${prices.pricesDate}).`;
 
 export function placeholdersText({ sharePct, items }: Placeholders): string {
