@@ -12,6 +12,9 @@ export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'paragra
 
 export const labelled = (label: string, text: string, tone?: Tone): Block => ({ kind: 'paragraph', label, text, tone });
 
+/** What could make the answer wrong. */
+export const but = (text: string): Block => labelled('But', text, 'caution');
+
 export const note = (text: string): Block => paragraph(text, 'muted');
 
 export const leftOut = (count: number, what = 'more'): Block | false =>

@@ -8,3 +8,6 @@ export const plain = (text: string): string =>
   inert(text.replaceAll('\n', '\\n').replaceAll('\t', ' '))
     .replace(/##(?=(?:vso)?\[)/gi, '## ')
     .replace(/(?<=^|\s)::(?=\w)/g, ': :');
+
+/** One text of these sentences, without those that do not apply. */
+export const sentences = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' ');

@@ -53,14 +53,11 @@ export type Finding = { capacity?: string } & (
     }
 );
 
-export const codeOf = (finding: Finding): string =>
-  finding.kind === 'failure'
-    ? finding.reason.code
-    : finding.kind === 'throttling'
-      ? finding.stage
-      : finding.kind === 'backlog'
-        ? 'unsustainable'
-        : finding.kind;
+export function codeOf(finding: Finding): string {
+  if (finding.kind === 'failure') return finding.reason.code;
+  if (finding.kind === 'throttling') return finding.stage;
+  return finding.kind === 'backlog' ? 'unsustainable' : finding.kind;
+}
 
 /** The same for findings of one trouble in different simulations. */
 export const identityOfFinding = (finding: Finding): string =>

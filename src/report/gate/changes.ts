@@ -1,6 +1,8 @@
 /** A difference from the baseline, as a sentence. */
+
 import { formatDuration, formatList, formatMoney, formatNumber, formatPercent, round } from '../../base/format.ts';
 import type { Cause, Difference, Shift } from '../../result/gate.ts';
+import { sentences } from '../text.ts';
 import { MARKS } from '../views/phrases.ts';
 
 export const MOST_NAMES = 10;
@@ -52,24 +54,16 @@ function shiftText(shift: Shift & Pick<Difference, 'basis'>): string {
 
 function causesText(causes: Cause[]): string | undefined {
   if (causes.length === 0) return undefined;
-  if (causes[0]!.why === 'largest')
-    return `No job uses more than before; the largest: ${formatList(causes.map(({ item }) => item))}.`;
-  if (causes.every(({ why }) => why === 'added')) {
-    const names = formatList(
-      causes.map(({ item }) => item),
-      'and',
-      MOST_NAMES,
-    );
-    return `Caused by ${names}, which ${causes.length > 1 ? 'are' : 'is'} new.`;
-  }
+  const names = causes.map(({ item }) => item);
+  if (causes[0]!.why === 'largest') return `No job uses more than before; the largest: ${formatList(names)}.`;
+  if (causes.every(({ why }) => why === 'added'))
+    return `Caused by ${formatList(names, 'and', MOST_NAMES)}, which ${causes.length > 1 ? 'are' : 'is'} new.`;
   const each = causes.map((cause) => {
     if (cause.why !== 'worse') return `${cause.item}, which is new`;
     return `${(cause.measure === 'monthlyCost' && CHARGES.get(cause.item)) || cause.item}, ${shiftText(cause)}`;
   });
   return `Caused by ${each.join('; ')}.`;
 }
-
-export const sentences = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' ');
 
 export const changeText = (change: Difference): string =>
   sentences(

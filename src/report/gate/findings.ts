@@ -1,4 +1,5 @@
 /** What the gate found, as sentences for any format. */
+
 import { capitalised, formatDuration, formatList, formatNumber, plural } from '../../base/format.ts';
 import type { Problem } from '../../base/input-error.ts';
 import type {
@@ -10,11 +11,12 @@ import type {
   ScenarioCheck,
 } from '../../result/gate.ts';
 import type { Odds } from '../../result/odds.ts';
+import { sentences } from '../text.ts';
 import { notSimulatedText, placeholdersText } from '../views/phrases.ts';
 import { describeExpectation } from '../wording/expectations.ts';
 import { troublesText } from '../wording/odds.ts';
 import { gapsText } from '../wording/sizing.ts';
-import { changeText, MOST_NAMES, sentences } from './changes.ts';
+import { changeText, MOST_NAMES } from './changes.ts';
 
 export interface GateFinding {
   /** An `error` is bad input, and a `failure` fails the gate. */
@@ -74,6 +76,7 @@ function weightOf({ measure, before, after }: Difference): number {
 function comparisonFindings({ comparison, status }: CheckedScenario, recorded: boolean): GateFinding[] {
   if (!comparison) return [];
   const { changes, added, removed, renamed, settings, movedFrom } = comparison;
+  const renames = renamed.map(({ from, to }) => `${from} to ${to}`);
   const kinds = {
     regression: {
       level: recorded || status === 'passed' ? 'note' : 'failure',
@@ -90,10 +93,7 @@ function comparisonFindings({ comparison, status }: CheckedScenario, recorded: b
       place: change.place,
     })),
     ...settings.flatMap((each) => (each.setting === 'rulesVersion' ? [] : note('Changed', settingText(each)))),
-    ...listed(
-      'Taken as renamed',
-      renamed.map(({ from, to }) => `${from} to ${to}`),
-    ),
+    ...listed('Taken as renamed', renames),
     ...listed('Added', added),
     ...listed('Removed', removed),
     ...(movedFrom === undefined ? [] : [note('Moved', `compared with the baseline's ${movedFrom}.`)]),
@@ -104,10 +104,17 @@ function placeholderFinding(placeholders: NonNullable<CheckedScenario['placehold
   const { allowed, refused, items, place } = placeholders;
   const text = sentences(
     placeholdersText(placeholders),
-    !allowed && refused.length < items.length ? `Not allowed: ${formatList(refused, 'and', 3)}.` : undefined,
-    allowed ? undefined : 'To pass with them, list them in expect.allowPlaceholders or use --allow-placeholders.',
+    !allowed && refused.length < items.length && `Not allowed: ${formatList(refused, 'and', 3)}.`,
+    !allowed && 'To pass with them, list them in expect.allowPlaceholders or use --allow-placeholders.',
   );
   return { level: allowed ? 'warning' : 'failure', label: 'Placeholders', text, place };
+}
+
+function expectationFinding(missed: CheckedScenario['expectations'][number], odds: Odds | undefined): GateFinding {
+  const { key, detail, place } = missed;
+  const text = sentences(`${describeExpectation(missed)}.`, key === 'confidence' ? odds && oddsText(odds) : detail);
+  const weight = key === 'verdict' ? WEIGHTS.verdict : WEIGHTS.expectation;
+  return { level: 'failure', label: 'Expectation', text, weight, place };
 }
 
 const errorFinding = ({ message, file, line, column }: Problem): GateFinding => ({
@@ -128,26 +135,12 @@ export function findingsOf(check: ScenarioCheck, { baseline }: GateResult): Gate
   if (check.notSimulated.length > 0) caveats.push(notSimulatedText(check.notSimulated));
   const gaps = check.gaps.filter((gap) => gap !== 'not-simulated');
   if (gaps.length > 0) caveats.push(`The real load may be higher, since ${gapsText(gaps)}.`);
-  const broken = check.expectations.filter(({ met }) => !met);
-  const findings: GateFinding[] = [
-    ...broken.map((each): GateFinding => {
-      const text = sentences(
-        `${describeExpectation(each)}.`,
-        each.key === 'confidence' ? check.odds && oddsText(check.odds) : each.detail,
-      );
-      return {
-        level: 'failure',
-        label: 'Expectation',
-        text,
-        weight: each.key === 'verdict' ? WEIGHTS.verdict : WEIGHTS.expectation,
-        place: each.place,
-      };
-    }),
+  return worstFirst<GateFinding>([
+    ...check.expectations.filter(({ met }) => !met).map((each) => expectationFinding(each, check.odds)),
     ...(check.placeholders ? [placeholderFinding(check.placeholders)] : []),
     ...comparisonFindings(check, baseline?.updated === true),
     ...caveats.map((text): GateFinding => ({ level: 'warning', label: 'Caveat', text })),
-  ];
-  return worstFirst(findings);
+  ]);
 }
 
 /** What concerns the run as a whole. */
@@ -176,7 +169,7 @@ export function summaryText({ counts, scenarios, problems, baseline }: GateResul
     baseline &&
     `${formatNumber(comparedCount)} compared with ${baseline.file}, at a tolerance of ${baseline.tolerancePct}%.`;
   return sentences(
-    problems.length > 0 ? `The check is incomplete: ${plural(problems.length, 'problem')} with its input.` : undefined,
+    problems.length > 0 && `The check is incomplete: ${plural(problems.length, 'problem')} with its input.`,
     `${tally.filter(Boolean).join(', ')}.`,
     baseline?.updated ? `Recorded in ${baseline.file}.` : compared,
   );

@@ -4,11 +4,7 @@ import type { GateResult } from '../../result/gate.ts';
 import { plain } from '../text.ts';
 import { findingsOf, type GateFinding, generalFindings, textWithLine } from './findings.ts';
 
-function testCase(
-  name: string,
-  findings: GateFinding[],
-  file?: string,
-): { failure?: object; error?: object } & Record<string, unknown> {
+function testCase(name: string, findings: GateFinding[], file?: string): Record<string, unknown> {
   const textOf = (...levels: GateFinding['level'][]): string[] =>
     findings
       .filter(({ level }) => levels.includes(level))

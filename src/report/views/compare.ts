@@ -5,9 +5,9 @@ import type { Design, DesignComparison, JobFinish } from '../../result/compariso
 import {
   type Blocks,
   blocks,
+  but,
   column,
   group,
-  labelled,
   leftOut,
   list,
   note,
@@ -17,7 +17,8 @@ import {
   table,
 } from '../blocks.ts';
 import type { Headline, Room, TableCell, View } from '../document.ts';
-import { notSimulatedText, placeholdersText, pricesText, toneOf } from './phrases.ts';
+import { sentences } from '../text.ts';
+import { doubtTexts, pricesText, toneOf } from './phrases.ts';
 
 type Measure = keyof NonNullable<Design['difference']>;
 
@@ -25,18 +26,13 @@ const letterOf = (at: number): string => (at < 26 ? String.fromCharCode(65 + at)
 
 function headlineOf({ scenarios, cheapest, cheapestUpTo, currency, pricesDiffer }: DesignComparison): Headline {
   const label = (design: Design): string => `${letterOf(scenarios.indexOf(design))} (${design.name})`;
-  const doubts = scenarios.flatMap((design) =>
-    [
-      design.placeholders && placeholdersText(design.placeholders),
-      design.notSimulated.length > 0 && notSimulatedText(design.notSimulated),
-    ].flatMap((text) => (text ? `In ${label(design)}: ${text}` : [])),
-  );
+  const doubts = scenarios.flatMap((design) => doubtTexts(design).map((text) => `In ${label(design)}: ${text}`));
   if (pricesDiffer) doubts.push('The designs give different prices, so part of the difference is not theirs.');
   if (cheapestUpTo)
     doubts.unshift(
       `With more than ${plural(cheapestUpTo.viewers, 'viewer')}, their licences make ${label(scenarios[cheapestUpTo.rival]!)} cheaper. Give their number as the capacity's viewers.`,
     );
-  const warnings = doubts.map((text) => labelled('But', text, 'caution'));
+  const warnings = doubts.map(but);
   if (cheapest === null)
     return { word: 'none', tone: 'bad', text: 'No size of capacity fits any of the designs.', warnings };
 
@@ -124,24 +120,19 @@ function finishesTable({ scenarios }: DesignComparison, room: Room): Blocks {
 
 export const compareView: View<DesignComparison> = (comparison, room) => {
   const { scenarios } = comparison;
+  const names = scenarios.map(({ name }) => name);
   const headline = headlineOf(comparison);
   const plus = scenarios.some(({ unknownViewers }) => unknownViewers)
     ? ' A + after a cost is plus licences, for viewers whose number is not known.'
     : '';
   return {
-    title: `Comparison of ${formatList(
-      scenarios.map(({ name }) => name),
-      'and',
-      4,
-    )}: ${headline.word}`,
+    title: `Comparison of ${formatList(names, 'and', 4)}: ${headline.word}`,
     headline,
     blocks: blocks(
       list(
         scenarios.map(({ name, sku, verdict, cause, recommended, reason }, at) => ({
           label: letterOf(at),
-          text: [`${name}.`, verdict !== 'ok' && `On ${sku}: ${cause}`, !recommended && reason]
-            .filter(Boolean)
-            .join(' '),
+          text: sentences(`${name}.`, verdict !== 'ok' && `On ${sku}: ${cause}`, !recommended && reason),
         })),
       ),
       group(

@@ -1,8 +1,9 @@
 import { max, sum } from 'd3-array';
 import { capitalised, formatMoney, formatNumber, formatPercent } from '../../base/format.ts';
 import type { Chargeback, CostRow } from '../../result/chargeback.ts';
-import { blocks, column, group, labelled, leftOut, note, numbers, prose, table } from '../blocks.ts';
+import { blocks, but, column, group, leftOut, note, numbers, prose, table } from '../blocks.ts';
 import type { View } from '../document.ts';
+import { sentences } from '../text.ts';
 import { bar, pricesText, warnings } from './phrases.ts';
 
 const BILLING: Record<Chargeback['billing'], string> = {
@@ -21,8 +22,7 @@ export const costView: View<Chargeback> = (chargeback, room) => {
   const idle = sum(rows, (row) => row.idle);
   const named = rows.filter(({ kind }) => kind === by);
   const rest = named.slice(room.tableRows);
-  const added = (key: keyof CostRow & ('monthlyCost' | 'work' | 'licences' | 'idle' | 'monthlyCuSeconds')): number =>
-    sum(rest, (row) => row[key]);
+  const added = (key: Exclude<keyof CostRow, 'name' | 'kind'>): number => sum(rest, (row) => row[key]);
   const others: CostRow = {
     name: `${formatNumber(rest.length)} others`,
     kind: 'unassigned',
@@ -43,27 +43,19 @@ export const costView: View<Chargeback> = (chargeback, room) => {
     headline: {
       word: money(total),
       tone: verdict === 'ok' ? 'good' : 'caution',
-      text: [
+      text: sentences(
         `That is a month's bill, ${BILLING[billing]}.`,
         dearest && dearest.monthlyCost > 0 && `${dearest.name} pays the most: ${share(dearest.monthlyCost)}.`,
         idle > 0 &&
           `${share(idle)} goes on capacity that stands idle${isShared ? ', and is shared out by use' : '; --idle share spreads it over those who use it'}.`,
-      ]
-        .filter(Boolean)
-        .join(' '),
+      ),
       warnings: blocks(
         verdict !== 'ok' &&
-          labelled(
-            'But',
+          but(
             `${verdict === 'fail' ? 'Some work fails' : 'Work is slowed down'} as things stand, so a set-up that carries the load may cost more; see \`fabplan size\`.`,
-            'caution',
           ),
         unknownViewers &&
-          labelled(
-            'But',
-            "Licences are left out, since the number of viewers is not known; give it as the capacity's viewers.",
-            'caution',
-          ),
+          but("Licences are left out, since the number of viewers is not known; give it as the capacity's viewers."),
         warnings(chargeback),
       ),
     },

@@ -6,6 +6,7 @@ import type { Bounds } from '../../result/simulation.ts';
 import {
   type Blocks,
   blocks,
+  but,
   code,
   column,
   group,
@@ -19,6 +20,7 @@ import {
   table,
 } from '../blocks.ts';
 import type { View } from '../document.ts';
+import { sentences } from '../text.ts';
 import { hasGrowth, monthName, reservationText } from '../wording/forecast.ts';
 import { jobNotes, pricesText, toneOf, warnings } from './phrases.ts';
 
@@ -112,7 +114,7 @@ function monthsTable(forecast: Forecast): Blocks {
     ]),
     year !== false && paragraph(year),
     note(
-      [
+      sentences(
         firstLimit &&
           months[firstLimit.month]!.verdict === 'ok' &&
           `"ok" says only that nothing is throttled or fails: month ${firstLimit.month} is past a limit all the same.`,
@@ -124,9 +126,7 @@ function monthsTable(forecast: Forecast): Blocks {
         growthText(forecast.growth),
         'A size is named for its capacity units (CU), the measure of compute: F64 has 64.',
         pricesText(forecast),
-      ]
-        .filter(Boolean)
-        .join(' '),
+      ),
     ),
   );
 }
@@ -224,7 +224,7 @@ export const forecastView: View<Forecast> = (forecast, room) => {
       word,
       tone: word === 'now' ? 'bad' : isSafe ? 'good' : 'caution',
       text: forecast.reason,
-      warnings: blocks(beyond !== undefined && labelled('But', beyond, 'caution'), warnings(forecast)),
+      warnings: blocks(beyond !== undefined && but(beyond), warnings(forecast)),
     },
     blocks: blocks(
       !hasGrowth(growth) &&

@@ -1,9 +1,9 @@
-import { groups } from 'd3-array';
 import { formatList, formatNumber } from '../../base/format.ts';
 import type { AdfImport, TriggerImport } from '../../result/adf-import.ts';
 import { blocks, list, paragraph, section } from '../blocks.ts';
 import type { View } from '../document.ts';
-import { importWorkspaceView } from './import-workspace.ts';
+import { byTitle, importWorkspaceView } from './import-workspace.ts';
+import { saidOnce } from './phrases.ts';
 
 const MOST_NAMES = 5;
 
@@ -37,17 +37,9 @@ function triggersText(triggers: TriggerImport[]): string {
 
 export const importAdfView: View<AdfImport> = (result, room) => {
   const [summary, ...rest] = importWorkspaceView(result, room).blocks;
-  const sections = Object.entries(GROUPED).flatMap(([code, title]) => {
-    const own = result.notes.filter((note) => note.code === code);
-    const entries = groups(own, ({ message }) => message).map(
-      ([message, alike]) =>
-        `${formatList(
-          alike.map(({ path }) => path),
-          'and',
-          MOST_NAMES,
-        )}: ${message}`,
-    );
-    return own.length > 0 ? section(`${title} (${formatNumber(own.length)})`, list(entries, room.listEntries)) : [];
+  const sections = byTitle(result.notes, GROUPED).map(({ title, own }) => {
+    const said = own.map(({ path, message }) => ({ name: path, text: message }));
+    return section(title, list(saidOnce(said, MOST_NAMES), room.listEntries));
   });
   return {
     title: 'Imported factory',

@@ -38,7 +38,8 @@ const BRIEF: Record<string, string> = {
   'usage-unmatched': 'Usage that matches no item',
 };
 
-const byTitle = (notes: ImportNote[], titles: Record<string, string>): { title: string; own: ImportNote[] }[] =>
+/** The notes of each code that has any, under its title and their number. */
+export const byTitle = (notes: ImportNote[], titles: Record<string, string>): { title: string; own: ImportNote[] }[] =>
   Object.entries(titles).flatMap(([code, title]) => {
     const own = notes.filter((note) => note.code === code);
     return own.length > 0 ? { title: `${title} (${formatNumber(own.length)})`, own } : [];

@@ -12,8 +12,9 @@ import type {
   Result,
   VerdictReason,
 } from '../../result/simulation.ts';
-import { labelled } from '../blocks.ts';
-import type { Block, TableCell, Tone } from '../document.ts';
+import type { Sizing } from '../../result/sizing.ts';
+import { but } from '../blocks.ts';
+import type { Block, Headline, TableCell, Tone } from '../document.ts';
 import { onCapacity } from '../wording/verdict.ts';
 
 /** The mark before a figure that is neither measured nor documented. */
@@ -51,27 +52,20 @@ export function placeholdersText({ sharePct, items }: Placeholders): string {
 }
 
 export function notSimulatedText(items: Result['notSimulated']): string {
-  const names = formatList(
-    items.map(({ name, type }) => (name.endsWith(`(${type})`) ? name : `${name} (${type})`)),
-    'and',
-    5,
-  );
-  return `${plural(items.length, 'item')} that can use the capacity ${items.length === 1 ? 'is' : 'are'} not simulated, so the real load is higher: ${names}.`;
+  const names = items.map(({ name, type }) => (name.endsWith(`(${type})`) ? name : `${name} (${type})`));
+  return `${plural(items.length, 'item')} that can use the capacity ${items.length === 1 ? 'is' : 'are'} not simulated, so the real load is higher: ${formatList(names, 'and', 5)}.`;
 }
 
+type Doubts = Partial<Pick<Result, 'placeholders' | 'notSimulated' | 'caveats'>>;
+
 /** What could make the answer wrong. */
-export function warnings({
-  placeholders,
-  notSimulated = [],
-  caveats = [],
-}: Partial<Pick<Result, 'placeholders' | 'notSimulated' | 'caveats'>>): Block[] {
-  const texts = [
-    ...(placeholders ? [placeholdersText(placeholders)] : []),
-    ...(notSimulated.length > 0 ? [notSimulatedText(notSimulated)] : []),
-    ...caveats.map(({ message }) => message),
-  ];
-  return texts.map((text) => labelled('But', text, 'caution'));
-}
+export const doubtTexts = ({ placeholders, notSimulated = [], caveats = [] }: Doubts): string[] => [
+  ...(placeholders ? [placeholdersText(placeholders)] : []),
+  ...(notSimulated.length > 0 ? [notSimulatedText(notSimulated)] : []),
+  ...caveats.map(({ message }) => message),
+];
+
+export const warnings = (doubts: Doubts): Block[] => doubtTexts(doubts).map(but);
 
 /** Names the capacity, where there are several. */
 export const titleFor = (title: string, { name }: NamedCapacity, { capacities }: Result): string =>
@@ -80,31 +74,25 @@ export const titleFor = (title: string, { name }: NamedCapacity, { capacities }:
 const MOST_NAMES = 8;
 
 /** Each text once, after the names of all that it is said of. */
-export const saidOnce = (all: { name?: string; text: string }[]): string[] =>
+export const saidOnce = (all: { name?: string; text: string }[], mostNames = MOST_NAMES): string[] =>
   [...Map.groupBy(all, ({ text }) => text)].map(([text, same]) => {
     const names = [...new Set(same.flatMap(({ name }) => name ?? []))];
-    return names.length > 0 ? `${formatList(names, 'and', MOST_NAMES)}: ${text}` : text;
+    return names.length > 0 ? `${formatList(names, 'and', mostNames)}: ${text}` : text;
   });
 
 export const jobNotes = ({ notes }: Pick<Result, 'notes'>): string[] =>
   saidOnce(notes.map(({ capacity, job = capacity, message }) => ({ name: job, text: message })));
 
 /** Failures that have the same reason are told together. */
-export const reasonTexts = (reasons: VerdictReason[]): string[] =>
-  [
-    ...Map.groupBy(
-      reasons,
-      ({ capacity, outcome, message, why = message }) => `${capacity} ${outcome} ${why}`,
-    ).values(),
-  ].map((same) => {
+export function reasonTexts(reasons: VerdictReason[]): string[] {
+  const keyOf = ({ capacity, outcome, message, why = message }: VerdictReason) => `${capacity} ${outcome} ${why}`;
+  return [...Map.groupBy(reasons, keyOf).values()].map((same) => {
     const { capacity, outcome, message, why } = same[0]!;
-    const paths = formatList(
-      same.flatMap(({ path }) => path ?? []),
-      'and',
-      MOST_NAMES,
-    );
-    return why && same.length > 1 ? `${onCapacity(capacity)}${paths}: ${outcome}. ${why}` : message;
+    if (!why || same.length === 1) return message;
+    const paths = same.flatMap(({ path }) => path ?? []);
+    return `${onCapacity(capacity)}${formatList(paths, 'and', MOST_NAMES)}: ${outcome}. ${why}`;
   });
+}
 
 export const commandFor = (command: string, file: string): string =>
   `fabplan ${command} ${/\s/.test(file) ? `"${file}"` : file}`;
@@ -116,8 +104,13 @@ export const bar = (value: number, most: number): TableCell => ({
   tone: 'muted',
 });
 
-/** The SKUs of many capacities would not fit in a headline. */
-export function briefSkus(skus: string): string {
+/** The headline of an answer that is SKUs, such as `F64 + F8`. Those of many capacities would not fit in it. */
+export function skusHeadline(
+  skus: string | null,
+  { atLeast, reason: text }: Pick<Sizing, 'atLeast' | 'reason'>,
+): Headline {
+  if (!skus) return { word: 'none', tone: 'bad', text };
   const { length } = skus.split(' + ');
-  return length > 3 ? `${length} capacities` : skus;
+  const word = length > 3 ? `${length} capacities` : skus;
+  return atLeast ? { word: `at least ${word}`, tone: 'caution', text } : { word, tone: 'good', text };
 }

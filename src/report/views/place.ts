@@ -1,33 +1,25 @@
-import { stringify } from 'yaml';
 import { formatMoney, formatPercent, plural } from '../../base/format.ts';
 import type { LayoutResult, Placement, PlacementKeys } from '../../result/placement.ts';
 import { skusText } from '../../result/simulation.ts';
 import { blocks, code, column, group, list, note, numbers, paragraph, prose, section, table } from '../blocks.ts';
 import type { View } from '../document.ts';
 import { movesText } from '../wording/placement.ts';
-import { briefSkus, pricesText, warnings } from './phrases.ts';
-
-const oneLine = (value: unknown): string =>
-  stringify(value, {
-    collectionStyle: 'flow',
-    lineWidth: 0,
-    blockQuote: false,
-    doubleQuotedAsJSON: true,
-    singleQuote: false,
-  }).trim();
+import { oneLineYaml } from './one-line-yaml.ts';
+import { pricesText, skusHeadline, warnings } from './phrases.ts';
 
 function yamlLines({ reservation, ...named }: PlacementKeys): string[] {
   const lines = Object.entries(named).flatMap(([key, entries]) => [
     `${key}:`,
-    ...Object.entries(entries).map(([name, keys]) => `  ${oneLine(name)}: ${oneLine(keys)}`),
+    ...Object.entries(entries).map(([name, keys]) => `  ${oneLineYaml(name)}: ${oneLineYaml(keys)}`),
   ]);
-  return reservation ? [...lines, `reservation: ${oneLine(reservation)}`] : lines;
+  return reservation ? [...lines, `reservation: ${oneLineYaml(reservation)}`] : lines;
 }
 
 export const placeView: View<Placement> = (result, room) => {
   const { name, placement, today, oneCapacity, withoutIsolation, keys, currency } = result;
   const money = (amount: number | null): string => (amount === null ? '-' : formatMoney(amount, currency));
-  const word = placement ? `${result.atLeast ? 'at least ' : ''}${briefSkus(skusText(placement))}` : 'none';
+  const headline = skusHeadline(placement && skusText(placement), result);
+  const notes = result.notes.map(({ message }) => message);
   const layouts = Object.entries({
     [withoutIsolation ? 'Kept apart' : 'Cheapest']: placement,
     'Not kept apart': withoutIsolation,
@@ -38,13 +30,8 @@ export const placeView: View<Placement> = (result, room) => {
     ? '+ is plus licences, for viewers whose number is not known; give it as viewers on each capacity.'
     : 'Costs include viewer licences.';
   return {
-    title: `Capacities for ${name}: ${word}`,
-    headline: {
-      word,
-      tone: placement ? (result.atLeast ? 'caution' : 'good') : 'bad',
-      text: result.reason,
-      warnings: warnings(result),
-    },
+    title: `Capacities for ${name}: ${headline.word}`,
+    headline: { ...headline, warnings: warnings(result) },
     blocks: blocks(
       group(
         table(placement?.capacities ?? [], [
@@ -73,13 +60,7 @@ export const placeView: View<Placement> = (result, room) => {
           'Keys to paste, in place of capacity or capacities, and workspaces',
           code(yamlLines(keys).map((text) => ({ text }))),
         ),
-      section(
-        'Notes',
-        list(
-          result.notes.map(({ message }) => message),
-          room.listEntries,
-        ),
-      ),
+      section('Notes', list(notes, room.listEntries)),
     ),
   };
 };

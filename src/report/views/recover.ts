@@ -4,6 +4,7 @@ import type { Throttled } from '../../fabric/smoothing.ts';
 import type { Recovery, RecoveryOption, TimeAndCost } from '../../result/recovery.ts';
 import { type Blocks, blocks, group, list, note, numbers, paragraph, prose, table } from '../blocks.ts';
 import type { View } from '../document.ts';
+import { sentences } from '../text.ts';
 import { STAGE_WORDS } from '../wording/throttling.ts';
 import { pricesText } from './phrases.ts';
 
@@ -112,13 +113,11 @@ function optionsTable(recovery: Recovery): Blocks {
   return group(
     table(rows, [prose('Option', ({ title }) => title), ...columns]),
     note(
-      [
+      sentences(
         'The times are counted from now.',
         hasLongerStay && '"To end all" is the extra cost if the delay of reports must end too.',
         rows.length > options.length && 'Where the readings leave it open, the first row is the worst that it can be.',
-      ]
-        .filter(Boolean)
-        .join(' '),
+      ),
     ),
   );
 }

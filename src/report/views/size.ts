@@ -1,11 +1,12 @@
 import { formatMoney, formatPercent } from '../../base/format.ts';
 import type { Alternative, Fit, Sizing, TenantSizing } from '../../result/sizing.ts';
 import { blocks, code, column, group, list, note, numbers, paragraph, prose, section, table } from '../blocks.ts';
-import type { Block, ListEntry, ReportDocument, Room, TableCell, View } from '../document.ts';
+import type { Block, ListEntry, Room, TableCell, View } from '../document.ts';
 import { chancesText, measurementText } from '../wording/chances.ts';
 import { briefly } from '../wording/expectations.ts';
 import { LIMIT_NAMES } from '../wording/sizing.ts';
-import { briefSkus, jobNotes, pricesText, toneOf, warnings } from './phrases.ts';
+import { oneLineYaml } from './one-line-yaml.ts';
+import { jobNotes, pricesText, skusHeadline, toneOf, warnings } from './phrases.ts';
 
 const TITLES: Record<Alternative['kind'], string> = {
   overage: 'Overage (paying extra for usage past the SKU)',
@@ -22,13 +23,6 @@ function headroomText(percent: number | null): string {
 /** A SKU that is ruled out never reads "ok". */
 const verdictCell = ({ verdict, meets }: Fit): TableCell =>
   verdict === 'ok' && !meets ? { text: 'ruled out', tone: 'caution' } : { text: verdict, tone: toneOf(verdict) };
-
-/** Such as `{ limitCuHours: 48 }`. Of the values that can come here, only one with a space needs quotes. */
-function oneLineYaml(value: unknown): string {
-  if (typeof value !== 'object') return / /.test(String(value)) ? `"${value}"` : String(value);
-  const pairs = Object.entries(value!).map(([key, inner]) => `${key}: ${oneLineYaml(inner)}`);
-  return `{ ${pairs.join(', ')} }`;
-}
 
 function alternativeEntry(alternative: Alternative, money: (amount: number | null) => string): ListEntry {
   const { kind, description, fit, monthlySaving = 0, capacity = {}, atHeadroom } = alternative;
@@ -62,23 +56,15 @@ function alternativeEntry(alternative: Alternative, money: (amount: number | nul
   };
 }
 
-function answerOf({
-  name,
-  recommended,
-  atLeast,
-  reason,
-}: Sizing | TenantSizing): Required<Pick<ReportDocument, 'title' | 'headline'>> {
-  const word = recommended ? `${atLeast ? 'at least ' : ''}${briefSkus(recommended)}` : 'none';
-  const tone = recommended ? (atLeast ? 'caution' : 'good') : 'bad';
-  return { title: `SKU for ${name}: ${word}`, headline: { word, tone, text: reason } };
-}
+const titleOf = (sizing: Sizing | TenantSizing): string =>
+  `SKU for ${sizing.name}: ${skusHeadline(sizing.recommended, sizing).word}`;
 
 export const sizeView: View<Sizing | TenantSizing> = (sizing, room) => {
-  const { title, headline } = answerOf(sizing);
+  const [title, headline] = [titleOf(sizing), skusHeadline(sizing.recommended, sizing)];
   if ('skus' in sizing)
     return { title, headline: { ...headline, warnings: warnings(sizing) }, blocks: detailsOf(sizing, room) };
   const sections = sizing.capacities.map((each) =>
-    section(answerOf(each).title, paragraph(each.reason), warnings(each), detailsOf(each, room)),
+    section(titleOf(each), paragraph(each.reason), warnings(each), detailsOf(each, room)),
   );
   return { title, headline, blocks: blocks(sections) };
 };

@@ -15,10 +15,8 @@ import { reasonText, wordBlocker } from './reasons.ts';
 const AS_STATED = 'as stated';
 
 /** What was observed of an item's runs. A figure alone would hide that they failed. */
-function ofRuns(
-  { failedRuns, neverStarted }: { failedRuns?: number; neverStarted?: boolean },
-  figure?: string,
-): string {
+function ofRuns(runs: { failedRuns?: number; neverStarted?: boolean }, figure?: string): string {
+  const { failedRuns, neverStarted } = runs;
   const parts = [neverStarted ? 'it never started' : figure, failedRuns && `${plural(failedRuns, 'run')} failed`];
   return parts.filter(Boolean).join(', and ');
 }

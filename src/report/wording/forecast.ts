@@ -9,6 +9,7 @@ import {
   type MonthLimitFacts,
 } from '../../result/forecast.ts';
 import type { Limit } from '../../result/sizing.ts';
+import { sentences } from '../text.ts';
 import { likelyCases } from './odds.ts';
 import { reasonText } from './reasons.ts';
 import { wordNotes } from './simulation.ts';
@@ -16,10 +17,8 @@ import { gapsText, keyOf, limitText } from './sizing.ts';
 import { STAGE_WORDS } from './throttling.ts';
 import { findingText, onCapacity } from './verdict.ts';
 
-const MONTH_NAMES = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-
 /** `2027-03` as `Mar 2027`. */
-export const monthName = (date: string): string => `${MONTH_NAMES[Number(date.slice(-2)) - 1]} ${date.slice(0, -3)}`;
+export const monthName = (date: string): string => new Date(date).toUTCString().slice(8, 16);
 
 /** Without dates: every month is simulated on the calendar of the start. */
 function undatedText(limit: Limit, currency: string): string {
@@ -81,14 +80,13 @@ function reasonOf({ sku, months, odds, gaps, growth }: ForecastFacts, limit: Mon
     : `${sku} holds today, and the scenario gives no growth, so when it is outgrown is not known.`;
   const meets =
     limit?.month === 0 ? 'is past a limit already' : limit && `meets its first limit in ${when(limit.month)}`;
-  const sentences = [
+  return sentences(
     limit
       ? `${subjectOf(months[limit.month]!, limit)} ${meets}. ${limit.message.replace(onCapacity(limit.capacity), '')}`
       : holds,
     odds && oddsText(odds, last.month),
     gaps.length > 0 && `A limit may come sooner, and take a larger SKU, since ${gapsText(gaps)}.`,
-  ];
-  return sentences.filter(Boolean).join(' ');
+  );
 }
 
 export function reservationText(forecast: Forecast): string {

@@ -26,15 +26,13 @@ function troubleText({ key, item }: Odds['missed'][number], { verdictPct, thrott
 }
 
 /** What goes wrong most often, such as `it throttles in 3 of 10 likely cases`. */
-export const troublesText = (odds: Odds, apartFrom?: number): string =>
-  formatList(
-    odds.missed
-      .slice(0, 3)
-      .map(
-        (each, at) =>
-          `${troubleText(each, odds)} in ${(at === 0 ? likelyCases : casesText)(each.pct, odds.missed.length === 1 ? apartFrom : 0)}`,
-      ),
+export function troublesText(odds: Odds, apartFrom?: number): string {
+  const casesOf = (pct: number, at: number): string =>
+    at === 0 ? likelyCases(pct, odds.missed.length === 1 ? apartFrom : 0) : casesText(pct);
+  return formatList(
+    odds.missed.slice(0, 3).map((each, at) => `${troubleText(each, odds)} in ${casesOf(each.pct, at)}`),
   );
+}
 
 /** Odds that are below the confidence, which is given as it is shown: `80%`. */
 export function riskText(odds: Odds, required: string): string {

@@ -2,6 +2,7 @@ import { groups } from 'd3-array';
 import { formatList, formatMoney, formatPercent, plural } from '../../base/format.ts';
 import type { LayoutFacts, LayoutResult, Placement, PlacementFacts, WorkspaceMove } from '../../result/placement.ts';
 import { type Message, skusText } from '../../result/simulation.ts';
+import { sentences } from '../text.ts';
 import { gapsText, limitText, setAsideNote, wordBinding } from './sizing.ts';
 
 export const movesText = (moves: WorkspaceMove[]): string =>
@@ -28,7 +29,7 @@ function whyBest(best: LayoutFacts, facts: PlacementFacts): string {
   const against = (other: number): string =>
     other === cost ? 'the same as' : `${money(Math.abs(other - cost))} ${other > cost ? 'less' : 'more'} than`;
   const apart = isolated.length > 0 ? ` with ${formatList(isolated)} apart` : '';
-  const sentences = [
+  return sentences(
     `${keys ? skusText(best) : "Today's layout"} is the cheapest ${exhaustive ? 'that fits' : 'found'}${apart}, at ${price}.`,
     cost > (maxMonthlyCost ?? cost) && `But maxMonthlyCost is ${money(maxMonthlyCost!)}.`,
     keys &&
@@ -37,8 +38,7 @@ function whyBest(best: LayoutFacts, facts: PlacementFacts): string {
     withoutIsolation &&
       `Keeping ${isolated.length > 1 ? 'them' : 'it'} apart costs ${cost > withoutIsolation.monthlyCost! ? `${money(cost - withoutIsolation.monthlyCost!)} a month` : 'nothing'}.`,
     gaps.length > 0 && `It may take more, since ${gapsText(gaps)}.`,
-  ];
-  return sentences.filter(Boolean).join(' ');
+  );
 }
 
 function notesOf(facts: PlacementFacts): Message[] {

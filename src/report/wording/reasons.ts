@@ -4,6 +4,7 @@ import { formatDuration, formatList, formatNumber, plural } from '../../base/for
 import type { Blocker, Note, PoolTooLarge, Reason, Wait } from '../../base/reasons.ts';
 import { HOUR, SECOND } from '../../base/time.ts';
 import type { QueryResult } from '../../result/simulation.ts';
+import { sentences } from '../text.ts';
 import { overloadText } from './throttling.ts';
 
 const SPLIT = 'split it into a staged query that only copies, and a second that does the rest';
@@ -63,20 +64,20 @@ export function poolTooLargeText(pool: PoolTooLarge): string {
   const { sku, maxCu, size, fitting, largerSku } = pool;
   const owner = maxCu === undefined ? sku : `maxCu ${maxCu}`;
   const counts = fitting.map((each) => `${each.nodes} ${each.size}`);
-  return [
+  return sentences(
     pool.isOffered
       ? `A job on ${plural(pool.nodes, `${size} node`)} needs ${pool.neededCores} cores, and ${owner} gives one job ${formatNumber(pool.coresPerJob, 1)}.`
       : `${sku} does not offer ${size} nodes.`,
     counts.length ? `Node counts that fit: up to ${formatList(counts, 'or')}.` : 'No pool fits.',
-    ...(largerSku ? [`This pool needs ${largerSku} or larger.`] : []),
-  ].join(' ');
+    largerSku && `This pool needs ${largerSku} or larger.`,
+  );
 }
 
 /** For each code, its sentence or the way to make that from its parameters. */
 type Sentences<T extends { code: string }> = { [C in T['code']]: string | ((facts: T & { code: C }) => string) };
 
-function sentenceFor<T extends { code: string }>(sentences: Sentences<T>, facts: T): string {
-  const sentence = sentences[facts.code as T['code']];
+function sentenceFor<T extends { code: string }>(byCode: Sentences<T>, facts: T): string {
+  const sentence = byCode[facts.code as T['code']];
   return typeof sentence === 'string' ? sentence : sentence(facts);
 }
 
@@ -139,13 +140,11 @@ const REASONS: Sentences<Reason> = {
   'model-too-large': ({ sku, modelGb, limitGb }) =>
     `No report opens: a model of ${formatNumber(modelGb)} GB does not fit in the ${limitGb} GB that ${sku} gives one.`,
   'direct-lake-limit': ({ sku, of, amount, limit, largerSku }) => {
-    const what = { rows: 'rows in a table', files: 'files in a table', diskGb: 'GB on disk', memoryGb: 'GB in memory' }[
-      of
-    ];
+    const what = { rows: 'rows in a table', files: 'files in a table', diskGb: 'GB on disk', memoryGb: 'GB in memory' };
     const effect =
       of === 'memoryGb' ? 'keep reloading columns, or fail' : 'fail, or fall back to the slower DirectQuery';
     const remedy = largerSku ? `It needs ${largerSku} or larger.` : 'No SKU is large enough.';
-    return `The model has ${formatNumber(amount)} ${what}, and Direct Lake on ${sku} allows ${formatNumber(limit)}, so queries ${effect}. ${remedy}`;
+    return `The model has ${formatNumber(amount)} ${what[of]}, and Direct Lake on ${sku} allows ${formatNumber(limit)}, so queries ${effect}. ${remedy}`;
   },
   'refresh-quota': ({ runs }) => `Past Fabric's limit of ${runs} refreshes of one dataflow in 24 hours.`,
   'fast-copy-required': ({ queries }) =>

@@ -6,13 +6,8 @@ import { noteText, reasonText, wordBlocker } from './reasons.ts';
 import { summaryText } from './summary.ts';
 import { causeText, findingText, whyText } from './verdict.ts';
 
-function wordItem<T extends ItemFacts>({
-  reasons,
-  activities,
-  queries,
-  blockers,
-  ...figures
-}: T): Omit<T, keyof ItemFacts> & ItemResult {
+function wordItem<T extends ItemFacts>(item: T): Omit<T, keyof ItemFacts> & ItemResult {
+  const { reasons, activities, queries, blockers, ...figures } = item;
   return {
     ...figures,
     reasons: reasons.map(({ reason, ...count }) => ({

@@ -14,6 +14,7 @@ import type {
   TenantSizing,
   TenantSizingFacts,
 } from '../../result/sizing.ts';
+import { sentences } from '../text.ts';
 import { describeExpectation, subjectOf, wordExpectation } from './expectations.ts';
 import { riskText } from './odds.ts';
 import { wordCaveat, wordNotes } from './simulation.ts';
@@ -94,7 +95,7 @@ function whyBest(best: Fit, below: Fit | undefined, { gaps, currency, headroomPc
     return `It needs no capacity, as all of it runs in ADF, for ${gaps.includes('not-simulated') ? 'at least ' : ''}${price}.`;
   const room =
     best.headroomPct! >= 900 ? 'room to grow tenfold' : `${formatPercent(best.headroomPct!)} headroom (room to grow)`;
-  const sentences = [
+  return sentences(
     gaps.length > 0
       ? `It takes at least ${best.sku}, at ${price}. It may take more, since ${gapsText(gaps)}.`
       : `${best.sku} is the cheapest that fits, at ${price}, with ${room}.`,
@@ -108,8 +109,7 @@ function whyBest(best: Fit, below: Fit | undefined, { gaps, currency, headroomPc
         : `${below.sku} will not do. ${below.binding.message}`),
     best.unknownViewers &&
       `With ${formatNumber(best.unknownViewers.f64IsCheaperFrom)} viewers or more, F64 is cheaper.`,
-  ];
-  return sentences.filter(Boolean).join(' ');
+  );
 }
 
 function describeAlternative(alternative: AlternativeFacts, facts: SizingFacts): string {

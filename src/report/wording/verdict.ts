@@ -14,14 +14,8 @@ import { codeOf, type Finding, type Judgement } from '../../result/facts.ts';
 import { reasonText } from './reasons.ts';
 import { STAGE_WORDS } from './throttling.ts';
 
-function throttlingText({
-  stage,
-  seconds,
-  stretches,
-  first,
-  longest,
-  isSampled,
-}: Finding & { kind: 'throttling' }): string {
+function throttlingText(throttling: Finding & { kind: 'throttling' }): string {
+  const { stage, seconds, stretches, first, longest, isSampled } = throttling;
   const lasts = isSampled ? '' : ` for ${formatDuration(seconds)}${stretches > 1 ? ' in all,' : ''}`;
   const named = formatList(first.causes.slice(0, 2).map(({ job, sharePct }) => `${job} (${formatPercent(sharePct)})`));
   const causes = (first.causes[0]?.sharePct ?? 100) < 10 ? `many jobs together, led by ${named}` : named;

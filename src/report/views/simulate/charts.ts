@@ -1,6 +1,7 @@
 /** The charts of load over time, and what each shows. */
+
 import { formatNumber, formatPercent } from '../../../base/format.ts';
-import type { Result, Series } from '../../../result/simulation.ts';
+import type { NamedCapacity, Series } from '../../../result/simulation.ts';
 import type { Chart, ChartLine, ChartPanel, SeriesChannel } from '../../timeline.ts';
 import { STAGE_WORDS } from '../../wording/throttling.ts';
 
@@ -21,7 +22,8 @@ function single(label: string, channel: SeriesChannel, unit: string, colour: str
 const unlessZero = (peak: number, caption: string, panel: ChartPanel): ChartPanel =>
   peak > 0 ? panel : { title: panel.title, caption };
 
-export function panelsOf({ capacity, spark }: Pick<Result, 'capacity' | 'spark'>, series: Series): ChartPanel[] {
+export function panelsOf(capacity: NamedCapacity, series: Series): ChartPanel[] {
+  const { spark } = capacity;
   const isResized = series.limitCu.some((cu) => cu > 0 && cu !== capacity.cu);
   const sku = limit(isResized ? 'Size of the SKU' : `${capacity.sku}: ${capacity.cu} CU`, 'limitCu');
   const load: Chart = {

@@ -1,6 +1,5 @@
 /** What the month's bill is made of. */
 
-import { sort } from 'd3-array';
 import { formatList, formatMoney, formatNumber } from '../../../base/format.ts';
 import type { CostResult, Result } from '../../../result/simulation.ts';
 import { type Blocks, list, section } from '../../blocks.ts';
@@ -25,30 +24,21 @@ const ADF_CHARGES = {
 
 type BillLine = { label: string; amount: number };
 
-const largestFirst = <Key extends string>(
-  labels: Record<Key, string>,
-  amounts: Record<NoInfer<Key>, number>,
-): BillLine[] =>
-  sort(
-    (Object.keys(labels) as Key[]).map((key) => ({ label: labels[key], amount: amounts[key] })),
-    ({ amount }) => -amount,
-  ).filter(({ amount }) => amount > 0);
+const largestFirst = (lines: BillLine[]): BillLine[] =>
+  lines.filter(({ amount }) => amount > 0).sort((a, b) => b.amount - a.amount);
 
-export const chargesOf = ({ monthly }: CostResult): BillLine[] => largestFirst(CHARGES, { storage: 0, ...monthly });
+const linesOf = <Key extends string>(labels: Record<Key, string>, amounts: Record<NoInfer<Key>, number>): BillLine[] =>
+  largestFirst((Object.keys(labels) as Key[]).map((key) => ({ label: labels[key], amount: amounts[key] })));
+
+export const chargesOf = ({ monthly }: CostResult): BillLine[] => linesOf(CHARGES, { storage: 0, ...monthly });
 
 export function costSection({ cost, jobs, remedy }: Result): Blocks {
   const { billing, monthly, monthlyAdf, unknownViewers } = cost;
   const money = (amount: number): string => formatMoney(amount, cost.currency);
-  const listed = (charges: BillLine[]): string =>
-    formatList(
-      charges.map(({ label, amount }) => `${label} ${money(amount)}`),
-      'and',
-      6,
-    );
+  const amountText = ({ label, amount }: BillLine): string => `${label} ${money(amount)}`;
+  const listed = (lines: BillLine[]): string => formatList(lines.map(amountText), 'and', 6);
   const charges = chargesOf(cost);
-  const shares = sort(jobs, ({ monthlyCost }) => -monthlyCost).flatMap(({ name, monthlyCost }) =>
-    monthlyCost > 0 ? { label: name, amount: monthlyCost } : [],
-  );
+  const shares = largestFirst(jobs.map(({ name, monthlyCost }) => ({ label: name, amount: monthlyCost })));
   const lines = [
     `${money(monthly.total)} a month ${billing}${unknownViewers ? ' plus licences' : ''}${charges.length > 1 ? `: ${listed(charges)}` : ''}.`,
     billing === 'reserved'
@@ -56,7 +46,7 @@ export function costSection({ cost, jobs, remedy }: Result): Blocks {
       : cost.reserved !== monthly.total &&
         `It would be ${money(cost.reserved)} with all capacity reserved, which commits you for a year or more.`,
     // Data flows alone are told in the notes.
-    monthlyAdf && monthlyAdf.dataFlows !== monthly.adf && `ADF bills ${listed(largestFirst(ADF_CHARGES, monthlyAdf))}.`,
+    monthlyAdf && monthlyAdf.dataFlows !== monthly.adf && `ADF bills ${listed(linesOf(ADF_CHARGES, monthlyAdf))}.`,
     unknownViewers &&
       `Viewers need licences below F64, and their number is not known: with ${formatNumber(unknownViewers.f64IsCheaperFrom)} or more, F64 is cheaper.`,
     shares.length > 1 && `By job, without licences: ${listed(shares)}.`,

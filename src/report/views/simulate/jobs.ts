@@ -1,4 +1,5 @@
 /** The jobs, each with its activities or queries beneath it, and those that use the most. */
+
 import { sort, sum } from 'd3-array';
 import { formatDuration, formatMoney, formatNumber, formatPercent, plural, round } from '../../../base/format.ts';
 import { OUTCOMES } from '../../../base/outcomes.ts';
@@ -13,6 +14,7 @@ import {
 } from '../../../result/simulation.ts';
 import { type Blocks, column, group, leftOut, note, numbers, optional, prose, section, table } from '../../blocks.ts';
 import type { Room, TableCell } from '../../document.ts';
+import { sentences } from '../../text.ts';
 import { MARKS, marked, rangeText, toneOf } from '../phrases.ts';
 
 const MOST_CONSUMERS = 10;
@@ -38,30 +40,21 @@ const rowsOf = (item: ItemResult, depth: number, isCritical: boolean): JobRow[] 
 ];
 
 /** The rows that fail, then those that use the most. A parent ranks at least as high as its children. */
-function mostImportant(rows: JobRow[], most: number): JobRow[] {
+function mostImportant(rows: JobRow[], most: number): Set<JobRow> {
   const failing = new Set(rows.filter((row) => allItems([row]).some(failedRuns)));
-  return rows
-    .toSorted((a, b) => Number(failing.has(b)) - Number(failing.has(a)) || b.cuSeconds - a.cuSeconds)
-    .slice(0, most);
+  const ranked = rows.toSorted((a, b) => Number(failing.has(b)) - Number(failing.has(a)) || b.cuSeconds - a.cuSeconds);
+  return new Set(ranked.slice(0, most));
 }
 
 /** Jobs have room of their own, so that no job gives way to the parts of another. */
 function shownRows(jobs: JobResult[], { jobRows, partRows }: Room): JobRow[] {
   const trees = jobs.map((job) => rowsOf(job, 0, false));
-  const kept = new Set(
-    mostImportant(
-      trees.map(([job]) => job!),
-      jobRows,
-    ),
-  );
+  const tops = trees.map(([job]) => job!);
+  const kept = mostImportant(tops, jobRows);
   const rows = trees.filter(([job]) => kept.has(job!)).flat();
-  const parts = new Set(
-    mostImportant(
-      rows.filter(({ depth }) => depth > 0),
-      partRows,
-    ),
-  );
-  return rows.filter((row) => row.depth === 0 || parts.has(row));
+  const parts = rows.filter((row) => !kept.has(row));
+  const shown = kept.union(mostImportant(parts, partRows));
+  return rows.filter((row) => shown.has(row));
 }
 
 function shortNumber(value: number): string {
@@ -115,19 +108,17 @@ export function jobsSection({ jobs, cost, capacities }: Result, room: Room): Blo
     monthlyCost === undefined ? '' : formatMoney(monthlyCost, cost.currency);
   const legend = marksIn(rows);
   if (rows.some(({ isCritical }) => isCritical)) legend.push('< decides how long its job takes');
-  const finePrint = [
+  const finePrint = sentences(
     rows.some(({ range }) => range) &&
       'A low and a high figure come from simulating with every range at its low end, and at its high end.',
     marksIn(rows).length > 0 && 'Unmarked figures follow from the scenario and from documented rates.',
-  ].filter(Boolean);
+  );
   return section(
     'Jobs',
     table(rows, [
       prose('Job', nameCell),
-      ...(jobs[0]!.workspace === undefined
-        ? []
-        : [column<JobRow>('Workspace', ({ workspace = '' }) => workspace, { optional: true })]),
-      ...(capacities.length > 1 ? [column<JobRow>('On', ({ capacity = '' }) => capacity)] : []),
+      column('Workspace', ({ workspace = '' }) => workspace, { optional: true }),
+      column('On', ({ capacity = '' }) => (capacities.length > 1 ? capacity : '')),
       column('Type', ({ type }) => type, { optional: true }),
       numbers('Runs', ({ runs }) => ({ text: formatNumber(runs.total), short: shortNumber(runs.total) })),
       numbers('Runtime', runtimeCell),
@@ -146,27 +137,25 @@ export function jobsSection({ jobs, cost, capacities }: Result, room: Room): Blo
       `Runtime is the mean, and wait the longest. ${CU_SECONDS} "Of day" is how much of the capacity's whole day the job needs, on a day that it runs.`,
     ),
     marksNote(legend),
-    finePrint.length > 0 && optional(group(note(finePrint.join(' ')))),
+    finePrint !== '' && optional(group(note(finePrint))),
   );
 }
 
 export function topConsumersSection({ jobs, cost }: Result): Blocks {
+  const money = (amount: number): string => formatMoney(amount, cost.currency);
   const total = sum(jobs, ({ monthlyCost }) => monthlyCost);
   const paying = sort(jobs, ({ monthlyCost }) => -monthlyCost).filter(({ monthlyCost }) => monthlyCost > 0);
   const top = paying.slice(0, MOST_CONSUMERS);
   const rows = table(top, [
     prose('Job', ({ name }) => name),
-    numbers('A month', ({ monthlyCost, basis }) => marked(formatMoney(monthlyCost, cost.currency), basis.cuSeconds)),
+    numbers('A month', ({ monthlyCost, basis }) => marked(money(monthlyCost), basis.cuSeconds)),
     column("Share of all jobs' cost", ({ monthlyCost }) => ({
       text: formatPercent((100 * monthlyCost) / total),
       barPct: round((100 * monthlyCost) / top[0]!.monthlyCost, 1),
     })),
   ]);
   const rest = paying.slice(MOST_CONSUMERS);
-  const restCost = formatMoney(
-    sum(rest, ({ monthlyCost }) => monthlyCost),
-    cost.currency,
-  );
+  const restCost = money(sum(rest, ({ monthlyCost }) => monthlyCost));
   return (
     rows &&
     optional(

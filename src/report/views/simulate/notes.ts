@@ -1,5 +1,6 @@
 /** What a reader of a simulation should know besides its figures. */
 
+import { sum } from 'd3-array';
 import { formatDuration, formatNumber, formatWhen } from '../../../base/format.ts';
 import { allItems, type CapacityResult, type Result } from '../../../result/simulation.ts';
 import { type Blocks, column, folded, list, note, optional, prose, section, table } from '../../blocks.ts';
@@ -35,24 +36,16 @@ export function fastCopySection({ jobs }: Result, { listEntries }: Room): Blocks
   );
 }
 
-function capacityNotes({
-  surgeProtection,
-  pauseCuSeconds,
-  overageCuSeconds,
-  onDemandCuSeconds,
-}: CapacityResult): string[] {
-  const surged = surgeProtection.reduce((sum, each) => sum + each.toSeconds - each.fromSeconds, 0);
+function capacityNotes(capacity: CapacityResult): string[] {
+  const [firstSurge] = capacity.surgeProtection;
+  const surged = formatDuration(sum(capacity.surgeProtection, (each) => each.toSeconds - each.fromSeconds));
   const paid = {
-    'still owed at a pause, and billed then': pauseCuSeconds,
-    'past what the SKU gives, and paid for as overage': overageCuSeconds,
-    'billed on demand, apart from the SKU': onDemandCuSeconds,
+    'still owed at a pause, and billed then': capacity.pauseCuSeconds,
+    'past what the SKU gives, and paid for as overage': capacity.overageCuSeconds,
+    'billed on demand, apart from the SKU': capacity.onDemandCuSeconds,
   };
   return [
-    ...(surgeProtection[0]
-      ? [
-          `Surge protection refused jobs for ${formatDuration(surged)}, first at ${formatWhen(surgeProtection[0].from)}.`,
-        ]
-      : []),
+    ...(firstSurge ? [`Surge protection refused jobs for ${surged}, first at ${formatWhen(firstSurge.from)}.`] : []),
     ...Object.entries(paid).flatMap(([how, used]) => (used > 0 ? `${formatNumber(used)} CU-s were ${how}.` : [])),
   ];
 }

@@ -68,7 +68,7 @@ export function timelineSection(result: Result, series: Series): Blocks {
   const hasSharedBars = rows.some(({ spans }) => spans.some(({ runs }) => runs > 1));
   const all = result.capacities.map((each) => each.series ?? series);
   const panels = result.capacities.flatMap((each, capacity) =>
-    panelsOf({ capacity: each, spark: each.spark }, all[capacity]!).map((panel) => ({
+    panelsOf(each, all[capacity]!).map((panel) => ({
       ...panel,
       title: titleFor(panel.title, each, result),
       capacity,
