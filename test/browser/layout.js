@@ -38,6 +38,18 @@ reading(
   PHONE,
 );
 
+reading(
+  'on a phone, the figures of an expectation begin on a line below its name',
+  NIGHTLY,
+  async (page) => {
+    const gaps = await page.$$eval('td[data-label=Expectation]', (names) =>
+      names.map((name) => name.nextElementSibling.getBoundingClientRect().top - name.getBoundingClientRect().bottom),
+    );
+    assert.ok(gaps.length > 0 && gaps.every((gap) => gap >= 0), String(gaps));
+  },
+  PHONE,
+);
+
 async function findings(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'], preload: false }));

@@ -139,3 +139,9 @@ test('the SKU that it names holds in the trials that were asked for', () => {
   expect(named).toEqual(seeds.map((seed) => (trials(on('F4'), 4, seed).meetsExpectPct >= 80 ? 'F4' : 'F8')));
   expect(named).toContain('F8');
 });
+
+test('a SKU that holds only at the likely figures is said not to be reliable', () => {
+  // An F2's 172,800 CU-s a day are just above the median.
+  const { summary } = answer(sku('F2'), [daily('load', { low: 100_000, likely: 170_000, high: 300_000 })], ONE_DAY);
+  expect(summary).toMatch(/^F2 cannot be relied on\. The figures are uncertain: it throttles in /);
+});

@@ -169,7 +169,7 @@ function calmText(facts: SimulationFacts): string {
   const risk = expectations.find(({ key, met }) => key === 'confidence' && !met);
   const missed = expectations.filter((each) => !each.met && each !== risk);
   const carries = `${name} ${verbFor(capacities, 'carries', 'carry')} the load`;
-  if (risk) return `${name} may not do. ${riskText(odds!, wordExpectation(risk, cost.currency).limit)}`;
+  if (risk) return `${name} cannot be relied on. ${riskText(odds!, wordExpectation(risk, cost.currency).limit)}`;
   if (missed.length > 0) return `${carries}, but ${missedText(missed)}.`;
   const price = `${formatRoundMoney(cost.monthly.total, cost.currency)} a month${plusLicences(cost)}`;
   const overage = calm.overageCuSeconds > 0 ? ' That takes overage: usage past the SKU, at a higher price.' : '';

@@ -42,10 +42,12 @@ function loadTile({ capacity: { skuAtPeak: sku, peakUtilizationPct }, capacities
 function throttlingTile({ capacities }: Result): Tile {
   const each = capacities.map(({ stages }) => sum(stages, ({ fromSeconds, toSeconds }) => toSeconds - fromSeconds));
   const seconds = Math.max(...each);
+  // The headline gives the time of one stage.
+  const hasSeveralStages = new Set(capacities[each.indexOf(seconds)]!.stages.map(({ stage }) => stage)).size > 1;
   return {
     title: 'Throttled',
     figure: seconds > 0 ? { text: formatDuration(seconds), tone: 'bad' } : { text: 'none' },
-    caption: 'of the time shown: work is slowed or refused for overload',
+    caption: `of the time shown${hasSeveralStages ? ', all stages together' : ''}: work is slowed or refused for overload`,
   };
 }
 
