@@ -2,7 +2,7 @@
 
 import { formatDuration, formatNumber } from '../../base/format.ts';
 import type { MODEL_MODES } from '../direct-lake.ts';
-import type { Basis, Range } from '../figure.ts';
+import type { Basis, Range, Working } from '../figure.ts';
 import type { Load } from '../sources.ts';
 import { type ComputeOptions, type Draw, python, spark, sparkCores, warehouse } from './compute.ts';
 import { around, type Estimate, estimate, sizeWorking, withFigures, working } from './estimate.ts';
