@@ -30,6 +30,8 @@ export async function buildCommand() {
       alias: { yaml: resolve('node_modules/yaml/browser/index.js') },
     },
     transform: { inject: { 'Intl.Segmenter': resolve('scripts/late-segmenter.js') } },
+    // A constant from another chunk would be read through a getter, which slows the engine by a fifth.
+    optimization: { inlineConst: { mode: 'all', pass: 5 } },
     // Whatever is installed with fabplan is not bundled: large libraries that few commands load.
     external: Object.keys(dependencies),
     output: {
