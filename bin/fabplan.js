@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-// CommonJS, by the package.json beside it: Node starts that 8 ms sooner than a module, a tenth of `--help`.
+// CommonJS, by the package.json beside it, so that the compile cache is on before any module loads.
 require('node:module').enableCompileCache();
 try {
-  require('../dist/cli/start.cjs').start(process);
+  require('../dist/cli/start.js').start(process);
 } catch (error) {
   const [cause] = error.message.split('\n');
   console.error(`error: fabplan is not built. Install it again or, in a checkout, run npm install.\n${cause}`);

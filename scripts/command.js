@@ -30,17 +30,16 @@ export async function buildCommand() {
       alias: { yaml: resolve('node_modules/yaml/browser/index.js') },
     },
     transform: { inject: { 'Intl.Segmenter': resolve('scripts/late-segmenter.js') } },
-    // A constant from another chunk would be read through a getter, which slows the engine by a fifth.
+    // The engine's inner loops use constants from other chunks.
     optimization: { inlineConst: { mode: 'all', pass: 5 } },
     // Whatever is installed with fabplan is not bundled: large libraries that few commands load.
     external: Object.keys(dependencies),
     output: {
       dir: 'dist/cli',
       cleanDir: true,
-      format: 'cjs',
-      entryFileNames: '[name].cjs',
-      chunkFileNames: '[name].cjs',
-      dynamicImportInCjs: false,
+      // In CommonJS, one chunk reads another through getters, which slows long runs.
+      format: 'esm',
+      chunkFileNames: '[name].js',
       minify: true,
       codeSplitting: { groups: Object.entries(CHUNKS).map(([name, test]) => ({ name, test })) },
     },
