@@ -1,7 +1,7 @@
 // Small jobs, and ways to run them and read the result, for tests of the model's rules.
 import { readFileSync } from 'node:fs';
 import { parseScenario, simulate } from '../src/index.ts';
-import { data, fabplan, folder } from './support.js';
+import { data, fabplan, folder, validated } from './support.js';
 
 /** CU-seconds of one activity run. */
 export const FEE = 0.0056 * 3600;
@@ -47,7 +47,7 @@ export const firstDay = (capacity, jobs, rest = {}) =>
 
 /** Simulates `firstDay` at its likely figures. */
 export const play = (capacity, jobs, rest, options) =>
-  simulate(parseScenario(JSON.stringify(firstDay(capacity, jobs, rest))), { ranges: false, spans: true, ...options });
+  simulate(validated(firstDay(capacity, jobs, rest)), { ranges: false, spans: true, ...options });
 
 export const shipped = (name) => simulate(parseScenario(readFileSync(`scenarios/${name}.yaml`, 'utf8')));
 

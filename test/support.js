@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { main } from '../src/cli/main.ts';
-import { parseScenario, simulate } from '../src/index.ts';
+import { simulate } from '../src/index.ts';
+import { validate } from '../src/workloads/parse.ts';
 
 /** Runs the command line in this process. */
 export async function fabplan(args, env = {}) {
@@ -37,6 +38,10 @@ export const data = (capacity, jobs, rest = {}) => ({
   ...rest,
 });
 
-export const scenario = (...args) => parseScenario(JSON.stringify(data(...args)));
+/** Validates a scenario's data as it would be read from a file, without the time that parsing YAML takes. */
+export const validated = (given) =>
+  validate({ file: 'scenario', data: JSON.parse(JSON.stringify(given)), locate: () => ({ file: 'scenario' }) });
+
+export const scenario = (...args) => validated(data(...args));
 
 export const run = (...args) => simulate(scenario(...args));

@@ -16,6 +16,7 @@ test('the running sums equal a ledger that keeps every timepoint', async () => {
       const ledger = new Ledger();
       const naive = new Float64Array(12_000);
       const ahead = (k, length) => naive.subarray(k, k + length).reduce((sum, value) => sum + value, 0);
+      const byTimepoint = Map.groupBy(bookings, ({ at }) => at);
       let [carry, worst] = [0, 0];
       for (let k = 0; k < 9000; k++) {
         ledger.turn(budget);
@@ -23,7 +24,7 @@ test('the running sums equal a ledger that keeps every timepoint', async () => {
         const gaps = [ledger.carry - carry, smoothed - naive[k], short - ahead(k, 20), medium - ahead(k, 120)];
         if (k % 97 === 0) gaps.push(all - ahead(k, 2880));
         worst = Math.max(worst, ...gaps.map(Math.abs));
-        for (const { amount, width } of bookings.filter(({ at }) => at === k)) {
+        for (const { amount, width } of byTimepoint.get(k) ?? []) {
           ledger.book(amount, width, width < 129);
           for (let step = 1; step <= width; step++) naive[k + step] += amount / width;
         }

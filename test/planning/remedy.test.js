@@ -30,15 +30,15 @@ describe('a capacity that is too small', () => {
 
   test('skips a SKU that holds only at the likely figures', () => {
     const load = daily('load', { low: 300_000, likely: 340_000, high: 600_000 });
-    expect(answer(sku('F2'), [load], { horizon: '2d' }).remedy.skus).toEqual(['F8']);
-    expect(answer(sku('F4'), [load], { horizon: '2d' }).summary).toMatch(/throttles.* of 10 likely cases.* F8 fits/);
+    expect(answer(sku('F2'), [load], ONE_DAY).remedy.skus).toEqual(['F8']);
+    expect(answer(sku('F4'), [load], ONE_DAY).summary).toMatch(/throttles.* of 10 likely cases.* F8 fits/);
   });
 
   test('skips it too where a limit is missed on every SKU, or throttling is expected', () => {
     const load = daily('load', { low: 300_000, likely: 340_000, high: 600_000 });
-    const slow = answer(sku('F2'), [load], { horizon: '2d', expect: { jobs: { load: { maxRuntime: '1s' } } } });
+    const slow = answer(sku('F2'), [load], { ...ONE_DAY, expect: { jobs: { load: { maxRuntime: '1s' } } } });
     expect(slow.summary).toMatch(/F8 fits.* Even then, the longest run of "load" is not as expected\.$/);
-    expect(answer(sku('F2'), [load], { horizon: '2d', expect: { verdict: 'fail' } }).remedy.skus).toEqual(['F8']);
+    expect(answer(sku('F2'), [load], { ...ONE_DAY, expect: { verdict: 'fail' } }).remedy.skus).toEqual(['F8']);
   });
 
   test('skips a SKU that misses an expectation which a larger one meets', () => {
@@ -97,7 +97,7 @@ describe('no SKU is named', () => {
 
   test('if the scenario scales down into trouble', () => {
     const capacity = sku('F8', { changes: [{ at: '1h', resize: 'F2' }] });
-    expect(answer(capacity, [daily('load', 400_000)], { horizon: '2d' }).summary).toContain('resizes it');
+    expect(answer(capacity, [daily('load', 400_000)], ONE_DAY).summary).toContain('resizes it');
   });
 
   test('if a deadline is at risk on any', () => {

@@ -1,8 +1,8 @@
 // Every key that a job, an activity or a query accepts has an effect. The keys come from `fabplan schema`.
 import { expect, test } from 'vitest';
-import { InputError, parseScenario, simulate } from '../../src/index.ts';
+import { InputError, simulate } from '../../src/index.ts';
 import { firstDay, operation, paused, pipeline, readers, smallPool, wait } from '../builders.js';
-import { fabplan, folder } from '../support.js';
+import { fabplan, folder, validated } from '../support.js';
 
 const schema = JSON.parse((await fabplan(['schema'])).stdout);
 
@@ -303,10 +303,7 @@ async function resultOf(kind, item, { beside = [], when, capacity, ...top } = {}
     return (await fabplan(['simulate', path('s.json'), '--format', 'json'])).stdout || undefined;
   }
   try {
-    return JSON.stringify(
-      simulate(parseScenario(JSON.stringify(scenario)), { ranges: false, spans: true }),
-      figuresOnly,
-    );
+    return JSON.stringify(simulate(validated(scenario), { ranges: false, spans: true }), figuresOnly);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }

@@ -1,11 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseScenario, simulate } from '../../src/index.ts';
+import { simulate } from '../../src/index.ts';
 import { controls, scenarios } from '../arbitraries.js';
 import { allItems } from '../builders.js';
-import { fabplan } from '../support.js';
+import { fabplan, validated } from '../support.js';
 
-const parse = (data) => parseScenario(JSON.stringify(data));
 const cuOf = (sku) => Number(sku.slice(1));
 const expectClose = (value, wanted) => expect(Math.abs(value - wanted)).toBeLessThan(0.05 + 1e-7 * wanted);
 
@@ -24,7 +23,7 @@ test('all usage is smoothed once and belongs to a job, no core is used twice, an
     const onTimepoint = (row) => {
       smoothed += (row.utilizationPct / 100) * 30 * cuOf(row.sku);
     };
-    const { capacity, jobs, spark, series } = simulate(parse(data), { ranges: false, onTimepoint, points: 2000 });
+    const { capacity, jobs, spark, series } = simulate(validated(data), { ranges: false, onTimepoint, points: 2000 });
     expectClose(smoothed, capacity.totalCuSeconds);
     expectClose(
       jobs.reduce((sum, job) => sum + job.cuSeconds, 0),
@@ -44,7 +43,7 @@ test('with pauses, overage and on-demand meters, every CU-second is paid for exa
       const budget = row.paused ? 0 : 30 * cuOf(row.sku);
       covered += Math.min(budget, row.carryforwardCuSeconds + (row.utilizationPct / 100) * budget);
     };
-    const { capacity } = simulate(parse({ ...data, capacity: { ...data.capacity, ...control } }), {
+    const { capacity } = simulate(validated({ ...data, capacity: { ...data.capacity, ...control } }), {
       ranges: false,
       onTimepoint,
     });
@@ -58,7 +57,7 @@ test('with pauses, overage and on-demand meters, every CU-second is paid for exa
 
 test('every run that is due has one outcome, and every figure is a number', async () => {
   const property = fc.property(scenarios, controls, (data, control) => {
-    const result = simulate(parse({ ...data, capacity: { ...data.capacity, ...control } }));
+    const result = simulate(validated({ ...data, capacity: { ...data.capacity, ...control } }));
     for (const [index, { type, at, every, count = 1, schedules }] of data.jobs.entries()) {
       if (type === 'reports' || schedules || at === undefined) continue;
       const due = every ? Math.ceil((43_200 - Number.parseInt(at, 10)) / Number.parseInt(every, 10)) : 1;
@@ -115,7 +114,7 @@ test('the names of jobs change no total', async () => {
     for (const [index, job] of renamed.jobs.entries()) job.name = names[index];
     const [before, after] = [data, renamed].map((each) =>
       totalsOf(
-        simulate(parse(each), { ranges: false }),
+        simulate(validated(each), { ranges: false }),
         each.jobs.map(({ name }) => name),
       ),
     );
@@ -147,7 +146,7 @@ test('nor does their order, unless two submit at the same instant', async () => 
       job.at ? { ...job, at: job.at.replace('s', `.${index + 1}07s`) } : job,
     );
     const [forwards, backwards] = [jobs, jobs.toReversed()].map((each) =>
-      simulate(parse({ ...data, jobs: each }), { ranges: false, spans: true }),
+      simulate(validated({ ...data, jobs: each }), { ranges: false, spans: true }),
     );
     fc.pre(jobs.length > 1 && !hasTie(forwards));
     const names = jobs.map(({ name }) => name);

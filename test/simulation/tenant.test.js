@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseScenario, simulate, size } from '../../src/index.ts';
 import { answer, notebook, operation, pipeline, readers, smallPool } from '../builders.js';
-import { fabplan, folder } from '../support.js';
+import { fabplan, folder, validated } from '../support.js';
 
 const A_MONTH_OF_ONE_CU = 0.18 * 730;
 const RESERVED = 0.595;
@@ -14,7 +14,7 @@ const tenant = (one, two, jobs, rest) => ({
   jobs,
   ...rest,
 });
-const parsed = (...args) => parseScenario(JSON.stringify(tenant(...args)));
+const parsed = (...args) => validated(tenant(...args));
 const run = (...args) => simulate(parsed(...args), { ranges: false });
 const steady = (workspace, cu) => ({ name: `load ${workspace}`, type: 'always-on', workspace, cu });
 const each = ({ capacities }, key) => capacities.map((capacity) => capacity[key]);
