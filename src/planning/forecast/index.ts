@@ -14,15 +14,15 @@ import { notesOf } from '../../simulation/simulate.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import { gapsIn } from '../size/gaps.ts';
 import { toBeSized } from '../size/index.ts';
-import { firstLimitOf, oddsOfLimit, verdictsOf } from './as-it-is.ts';
 import { billsOf, type Cheapest } from './bills.ts';
 import { monthStart, periodsOf } from './calendar.ts';
 import { type Future, futureIn } from './future.ts';
 import { type Need, needsOf } from './needs.ts';
+import { firstLimitOf, oddsOfLimit, verdictsOf } from './own-skus.ts';
 import { monthAtPace, pacesOf } from './paces.ts';
 import { TERM_MONTHS } from './reservation.ts';
-import { whatToReserve } from './reserving.ts';
 import { trendOf } from './trend.ts';
+import { whatToReserve } from './what-to-reserve.ts';
 
 export interface ForecastOptions {
   /** The last month; month 0 is `start`. */

@@ -11,7 +11,7 @@ import { Ledger } from '../../engine/capacity/ledger.ts';
 import { BACKGROUND_TIMEPOINTS, GAUGE_TIMEPOINTS, TIMEPOINT_MS, TIMEPOINT_SECONDS } from '../../fabric/smoothing.ts';
 import { refuse } from '../../scenario/units.ts';
 import { capacityOwing, type Debt, stateOf } from './course.ts';
-import { GAUGE_FLAGS, type Predicament } from './question.ts';
+import { GAUGE_FLAGS, type Incident } from './question.ts';
 
 interface DebtPoint {
   timepoints: number;
@@ -46,7 +46,7 @@ function leastAt(at: number, points: DebtPoint[]): number {
 }
 
 /** The points that the gauges give. One that rounding has left too low for the others is raised to fit them. */
-function pointsOf({ gauges, load, sku }: Predicament, seenOfLoad: number[]): DebtPoint[] {
+function pointsOf({ gauges, load, sku }: Incident, seenOfLoad: number[]): DebtPoint[] {
   const read = gauges.flatMap((reading, gauge) => {
     if (reading === undefined) return [];
     const timepoints = GAUGE_TIMEPOINTS[gauge]!;
@@ -69,11 +69,11 @@ function pointsOf({ gauges, load, sku }: Predicament, seenOfLoad: number[]): Deb
 }
 
 /** The curves through the gauges' points that make some time or cost as low or as high as it can be. */
-function extremeDebts(predicament: Predicament): Debt[] {
-  const { sku, load } = predicament;
+function extremeDebts(incident: Incident): Debt[] {
+  const { sku, load } = incident;
   const budget = sku.cu * TIMEPOINT_SECONDS;
   const { seen } = stateOf(capacityOwing(debtUnder([() => 0]), load, sku));
-  const points = [ORIGIN, ...pointsOf(predicament, seen)];
+  const points = [ORIGIN, ...pointsOf(incident, seen)];
   const slopes = [...pairs(points, slopeOf), 0];
   const lines = points.map((point, at) => lineThrough(point, slopes[at]!));
   const highest = lines.map((_, at) => lines.toSpliced(at, 1));
@@ -90,7 +90,7 @@ function extremeDebts(predicament: Predicament): Debt[] {
 }
 
 /** The debt that one job leaves, if it reported its usage as it ran. It had only the room that the load left. */
-function debtOfJob({ cuSeconds, ms }: NonNullable<Predicament['job']>, spare: number): Debt {
+function debtOfJob({ cuSeconds, ms }: NonNullable<Incident['job']>, spare: number): Debt {
   const ledger = new Ledger();
   const timepoints = Math.max(1, Math.round(ms / TIMEPOINT_MS));
   for (let timepoint = 0; timepoint < timepoints; timepoint++) {
@@ -106,7 +106,7 @@ function debtOfJob({ cuSeconds, ms }: NonNullable<Predicament['job']>, spare: nu
   return due;
 }
 
-export function possibleDebts(predicament: Predicament): Debt[] {
-  const { job, sku, load } = predicament;
-  return job ? [debtOfJob(job, sku.cu * TIMEPOINT_SECONDS - load)] : extremeDebts(predicament);
+export function possibleDebts(incident: Incident): Debt[] {
+  const { job, sku, load } = incident;
+  return job ? [debtOfJob(job, sku.cu * TIMEPOINT_SECONDS - load)] : extremeDebts(incident);
 }

@@ -13,7 +13,7 @@ import { priceBasis } from '../../result/simulation.ts';
 import { refuse } from '../../scenario/units.ts';
 import { Course, capacityOwing } from './course.ts';
 import { possibleDebts } from './debts.ts';
-import { predicamentOf, type RecoverQuestion } from './question.ts';
+import { incidentOf, type RecoverQuestion } from './question.ts';
 
 const MOST_RESIZES = 4;
 const NEVER = Number.POSITIVE_INFINITY;
@@ -49,9 +49,9 @@ function secondsToStay(stage: number, resized: Course, waiting: Course): number 
 }
 
 export function recover(question: RecoverQuestion): RecoveryFacts {
-  const predicament = predicamentOf(question);
-  const { sku, gauges, job, load, prices } = predicament;
-  const debts = possibleDebts(predicament);
+  const incident = incidentOf(question);
+  const { sku, gauges, job, load, prices } = incident;
+  const debts = possibleDebts(incident);
   const owed = debts.map((debt) => capacityOwing(debt, load, sku).ledger.settle());
   if ((min(owed)! / sku.cu) * SECOND > LIMITS.drainMs)
     refuse(

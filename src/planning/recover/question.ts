@@ -24,7 +24,7 @@ export interface RecoverQuestion {
   currency?: string;
 }
 
-export interface Predicament {
+export interface Incident {
   sku: Sku;
   /** In the order of `GAUGE_TIMEPOINTS`, where 1 is the limit. */
   gauges: (number | undefined)[];
@@ -48,7 +48,7 @@ function pricesIn({ price, currency = LIST_PRICES.currency }: RecoverQuestion): 
   return pricesOf({ prices: { currency, cuHour, reservationDiscount: LIST_PRICES.reservationDiscount } });
 }
 
-export function predicamentOf(question: RecoverQuestion): Predicament {
+export function incidentOf(question: RecoverQuestion): Incident {
   const sku = skuNamed(chosen('SKU', question.sku ?? refuse('Give --sku, such as --sku F64.'), SKU_NAMES));
   if (sku.cu === 0) refuse(`${sku.name} is never throttled. If work is refused, raise its on-demand limit.`);
   const typed = [question.interactiveDelay, question.interactiveRejection, question.backgroundRejection];
