@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { SKU_NAMES } from '../../fabric/skus.ts';
 import type { UsageOptions } from '../../import/usage/options.ts';
-import type { TenantCapacity } from '../../import/usage/reconcile/tenant.ts';
+import type { TenantHistory } from '../../import/usage/reconcile/tenant.ts';
 import type { Accuracy } from '../../result/usage-import.ts';
 import { chosen } from '../../scenario/suggest.ts';
+import type { Scenario } from '../../workloads/scenario.ts';
 import { type CommandDefinition, examples, formatOption } from '../command.ts';
 import type { Host } from '../host.ts';
 import { print } from '../print.ts';
@@ -46,22 +47,24 @@ function zoneOf(typed: string): string {
 }
 
 /** Simulates the rows as they were written, on the capacity that they were recorded on. */
-async function accuracyOf(
-  history: TenantCapacity,
-  out: string,
-  sideFile: string,
-  sku?: string,
-): Promise<Accuracy | undefined> {
+/** By capacity. Their rows are all in one file, which is read once. */
+async function accuraciesOf(tenant: TenantHistory, out: string, sideFile: string, sku?: string) {
   const { scenarioText } = await import('../../import/usage/write/scenario-text.ts');
-  const recorded = history.sizes[0]?.sku ?? sku;
-  if (!history.series || !recorded || history.jobs.length === 0) return undefined;
-  const { gaugeError } = await import('../../simulation/gauge-error.ts');
-  const { validate } = await import('../../workloads/parse.ts');
-  const { readSource } = await import('../../scenario/source.ts');
-  const { loadRecordings } = await import('../recordings.ts');
-  const source = readSource(scenarioText({ ...history, capacities: [history] }, recorded, basename(sideFile)), out);
-  const scenario = validate(source);
-  return gaugeError((await loadRecordings(scenario, source))(scenario), history.series);
+  const accuracies: (Accuracy | undefined)[] = tenant.capacities.map(() => undefined);
+  let withRows: ((scenario: Scenario) => Scenario) | undefined;
+  for (const [id, history] of tenant.capacities.entries()) {
+    const recorded = history.sizes[0]?.sku ?? sku;
+    if (!history.series || !recorded || history.jobs.length === 0) continue;
+    const { gaugeError } = await import('../../simulation/gauge-error.ts');
+    const { validate } = await import('../../workloads/parse.ts');
+    const { readSource } = await import('../../scenario/source.ts');
+    const { loadRecordings } = await import('../recordings.ts');
+    const source = readSource(scenarioText({ ...history, capacities: [history] }, recorded, basename(sideFile)), out);
+    const scenario = validate(source);
+    withRows ??= await loadRecordings(scenario, source);
+    accuracies[id] = gaugeError(withRows(scenario), history.series);
+  }
+  return accuracies;
 }
 
 async function run(host: Host, files: string[], options: ImportUsageFlags): Promise<void> {
@@ -99,8 +102,7 @@ async function run(host: Host, files: string[], options: ImportUsageFlags): Prom
     });
 
     report(0.6);
-    const accuracies: (Accuracy | undefined)[] = [];
-    for (const capacity of tenant.capacities) accuracies.push(await accuracyOf(capacity, out, sideFile, sku));
+    const accuracies = await accuraciesOf(tenant, out, sideFile, sku);
     return summaryOf(usages, tenant, sku, { scenario: out, sideFile, accuracies });
   });
   await print(host, options.format, result, importUsageView);
