@@ -11,6 +11,7 @@ import { type Compiled, compile, type Prepared, prepare, stepsBetween } from './
 import { isMissed } from './expectations.ts';
 import { type Hotspots, hotspotsOf, scoreHotspots, scoreOn, withWorstDay } from './hotspots.ts';
 import type { Pass } from './long-run/runner.ts';
+import { worstSpan } from './long-run/worst-week.ts';
 import { oddsOf } from './odds.ts';
 import { type Evaluation, evaluateUntil } from './score.ts';
 import { stopFor, type Trial, Trials } from './trials.ts';
@@ -79,13 +80,34 @@ export function trialOn(hotspots: Hotspots | undefined, trials: Trials, likely: 
 /** Whether so many passes in so many tries are enough to stop drawing. */
 export type StopRule = (passes: number, tries: number, confidence: number) => boolean;
 
-function drawTrials(likely: Compiled, hotspots: Hotspots | undefined, seed: string, isEnough: StopRule): Odds {
+type TrialRun = (trials: Trials, trial: number) => Trial;
+
+const onDays =
+  (likely: Compiled, hotspots: Hotspots | undefined): TrialRun =>
+  (trials, trial) =>
+    trialOn(hotspots, trials, likely, trial);
+
+/** A warm-up of more steps than this is only worth it for a trial that does not fail without one. */
+const LONG_WARM_UP_STEPS = 100_000;
+
+/** For a load that does not hold: most trials fail on its worst day, even with no older debt. */
+function worstDayFirst(likely: Compiled, { days }: Pass): TrialRun {
+  const everyDay = onDays(likely, undefined);
+  if (stepsBetween(likely, -likely.timetable.warmUpMs, 0) < LONG_WARM_UP_STEPS) return everyDay;
+  const worstDay = onDays(likely, { days: [worstSpan(days, 1)], leadInMs: 0 });
+  return (trials, trial) => {
+    const outcome = worstDay(trials, trial);
+    return outcome.verdict === 'fail' && !outcome.meetsExpect ? outcome : everyDay(trials, trial);
+  };
+}
+
+function drawTrials(likely: Compiled, seed: string, isEnough: StopRule, run: TrialRun): Odds {
   const { scenario } = likely;
   const trials = new Trials(scenario, MOST_TRIALS, seed, likely);
   const outcomes: Trial[] = [];
   let passes = 0;
   do {
-    outcomes.push(trialOn(hotspots, trials, likely, outcomes.length));
+    outcomes.push(run(trials, outcomes.length));
     passes += Number(outcomes.at(-1)!.meetsExpect);
   } while (!isEnough(passes, outcomes.length, scenario.expect.confidence));
   return oddsOf(trials, outcomes);
@@ -96,7 +118,7 @@ export function oddsOnHotspots(likely: Compiled, hotspots: Hotspots, isEnough: S
   if (likely.context.inputs.size === 0) return undefined;
   const high = scoreHotspots(compileEnd(likely, 1), hotspots, stopFor(likely.scenario, 'throttled'));
   const isSafe = missesOf(high).length === 0 && !dependsOnTiming(likely, high);
-  return isSafe ? undefined : drawTrials(likely, hotspots, '1', isEnough);
+  return isSafe ? undefined : drawTrials(likely, '1', isEnough, onDays(likely, hotspots));
 }
 
 /** With every range at its low end (-1) or its high end (1). */
@@ -118,7 +140,8 @@ export function oddsIfInDoubt(
   const farEnd = atEnd(holds ? 1 : -1);
   const holdsThere = missesOf(farEnd?.score).length === 0;
   if (holds === holdsThere && !(holds && dependsOnTiming(likely, farEnd!.score))) return undefined;
-  return drawTrials(likely, holds ? hotspotsFor(likely, pass, farEnd) : undefined, seed, isEnough);
+  if (holds) return drawTrials(likely, seed, isEnough, onDays(likely, hotspotsFor(likely, pass, farEnd)));
+  return drawTrials(likely, seed, isEnough, worstDayFirst(likely, pass));
 }
 
 export function confidenceExpectation({ expect }: Scenario, { meetsExpectPct }: Odds): ExpectationFacts {

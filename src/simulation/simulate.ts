@@ -143,8 +143,8 @@ export interface SimulateOptions {
   onProgress?(share: number): void;
 }
 
-/** What happens at the likely figures, and how likely that is to hold. */
-export function simulate(scenario: Scenario, options: SimulateOptions = {}): SimulationFacts {
+/** What happens at the likely figures, and how likely that is to hold. Shortcuts are for a caller who shows no peaks. */
+export function simulate(scenario: Scenario, options: SimulateOptions = {}, takesShortcuts = false): SimulationFacts {
   const { ranges = true, bounds = true, points, outline, spans, onTimepoint } = options;
   const compiled = compile(prepare(scenario));
   const { calendar, isLongRun, spanMs } = compiled.timetable;
@@ -158,16 +158,15 @@ export function simulate(scenario: Scenario, options: SimulateOptions = {}): Sim
       for (const id of ids) onTimepoint({ ...timepointOf(world, calendar, id), capacity: labelOf(scenario, id) });
   };
   const gantt = spans ? new SpanRecorder(compiled) : undefined;
-  // What is shown has every peak, so all of it is run.
   const watched = {
-    takesShortcuts: false,
+    takesShortcuts,
     attributes: true,
     onTimepoint: points || onTimepoint ? record : undefined,
     onRunEnd: gantt?.record.bind(gantt),
   };
 
   const onProgress = (share: number): void => options.onProgress?.(0.3 * share);
-  const judged = evaluate(compiled, { ...(!isLongRun && watched), takesShortcuts: false, onProgress });
+  const judged = evaluate(compiled, { ...(!isLongRun && watched), takesShortcuts, onProgress });
   options.onProgress?.(0.3);
   const { outlook, score: overall } = judged;
   const week = isLongRun ? worstWeek(judged.pass.days) : undefined;

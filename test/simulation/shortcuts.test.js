@@ -99,11 +99,20 @@ test('a job that is run can be in the way of one that is not', () => {
 });
 
 test('throttling ends the shortcuts of only those jobs that it touches', () => {
-  // 50,000 CU-s is 7 hours of an F2, so an overload of a day leaves a debt of under 24 hours.
-  const jobs = [readers(), operation('load', 200_000, { at: '1h', duration: '1m' })];
-  const scenario = threeDays('F4', [...jobs, operation('more', 150_000, { at: '3h', duration: '1m' })]);
-  expect(evaluated(scenario).score.verdict).not.toBe('ok');
-  expect(expectSameWithShortcuts(scenario)).not.toContain('readers');
+  // 30,000 CU-s at once is two hours of an F4: enough to refuse reports, and not background work.
+  const spike = operation('spike', 30_000, { at: '9h', class: 'interactive', duration: '1m' });
+  const scenario = threeDays('F4', [readers({ cuSeconds: 1 }), spike]);
+  expect(evaluated(scenario).score.jobs[0].runs.rejected).toBeGreaterThan(0);
+  expect(expectSameWithShortcuts(scenario)).toEqual(['ticks']);
+  expect(expectSameWithShortcuts(scenario, { attributes: true })).toEqual([]);
+});
+
+test('a pause cancels the runs that meet it, and leaves the shortcuts of the others', () => {
+  // The notebook of 17:49 ends at 18:00, as the pause begins.
+  const capacity = { sku: 'F64', changes: [{ cron: '0 18 * * *', pause: true, for: '6h' }] };
+  const scenario = threeDays(capacity, [notebook('hourly', { at: '49m' }), readers()], { pools });
+  expect(expectSameWithShortcuts(scenario)).toEqual(['hourly', 'readers', 'ticks']);
+  expect(evaluated(scenario).score.jobs[0].runs).toMatchObject({ ok: 3 * 17, cancelled: 3, rejected: 3 * 6 });
 });
 
 test('a refresh that is due while the last still runs is skipped all the same', () => {

@@ -1,4 +1,5 @@
 /** Finds footprints, by running each job once while no other runs. */
+import { sum } from 'd3-array';
 import { LIMITS } from '../../base/limits.ts';
 import { DAY } from '../../base/time.ts';
 import { TIMEPOINT_MS } from '../../fabric/smoothing.ts';
@@ -96,7 +97,12 @@ class Rehearsal {
     }
     for (const capacity of world.capacities) capacity.largestInteractive = 0;
     [this.dueMs, this.booked, this.ends] = [world.env.clock.now, [], []];
-    const ms = TIMEPOINT_MS * this.perform(job, holdings);
+    const timepoints = this.perform(job, holdings);
+    // Readers who leave as a timepoint begins do nothing in it.
+    const { node } = states[0]!;
+    const ms =
+      TIMEPOINT_MS *
+      (node.kind === 'crowd' ? Math.ceil(sum(node.phases, (each) => each.ms) / TIMEPOINT_MS) : timepoints);
     if (ms >= DAY || states.some(({ tally }) => tally.reasons.size > 0)) return undefined;
     return {
       ms,

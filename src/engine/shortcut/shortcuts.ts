@@ -45,7 +45,22 @@ const isInTheWay = ({ node, account }: BookedState): boolean =>
     account.refusal() ?? account.delay() ?? (account.capacity.stage === BACKGROUND_REJECTION && node.endsOnRejection),
   );
 
+interface Pause {
+  fromMs: number;
+  toMs: number;
+}
+
+const overlaps = (pause: Pause, fromMs: number, toMs: number): boolean => pause.fromMs < toMs && pause.toMs > fromMs;
+
+function pausesOf({ spec: { changes } }: Capacity): Pause[] {
+  const switches = changes.filter(({ paused }) => paused !== undefined);
+  return switches.flatMap(({ atMs, paused }, at) =>
+    paused ? { fromMs: atMs, toMs: switches[at + 1]?.atMs ?? Number.POSITIVE_INFINITY } : [],
+  );
+}
+
 export class Shortcuts {
+  private readonly allPauses: Pause[];
   private readonly byJob: (Shortcut | undefined)[];
   private readonly bookings: { lane: Lane; ledger: Ledger; width: number; interactive: boolean }[] = [];
   private readonly holdings: { lane: Lane; resource: Resource }[] = [];
@@ -55,11 +70,14 @@ export class Shortcuts {
   private fromMs = Number.NaN;
   private toMs = Number.NaN;
   private timepoint = 0;
+  /** The times in it at which any capacity is paused. */
+  private pauses: Pause[] = [];
 
   constructor(
     private readonly around: Surroundings,
     jobs: (ShortcutJob | undefined)[],
   ) {
+    this.allPauses = around.capacities.flatMap(pausesOf);
     this.harmless = around.capacities.map(() => 1);
     this.byJob = jobs.map((job) => job && this.shortcutFor(job));
   }
@@ -104,6 +122,7 @@ export class Shortcuts {
   /** Deals with all that is due from now to `toMs`, which is at most a day off. */
   open(toMs: number): void {
     [this.fromMs, this.toMs, this.timepoint] = [this.around.env.clock.now, toMs, 0];
+    this.pauses = this.allPauses.filter((pause) => overlaps(pause, this.fromMs, toMs));
     for (const { lane } of [...this.bookings, ...this.holdings]) lane.clear();
     for (const shortcut of this.byJob) {
       if (shortcut) for (let schedule = 0; schedule < shortcut.done.length; schedule++) this.follow(shortcut, schedule);
@@ -121,10 +140,15 @@ export class Shortcuts {
       const first = (dueMs - fromMs) / TIMEPOINT_MS;
       const endMs = dueMs + footprint.ms;
       const isInOwnWay = footprint.isExclusive && (endMs > nextMs || (shortcut.runEndMs ?? dueMs) > dueMs);
-      if (first >= 0 && Number.isInteger(first) && endMs <= toMs && !isInOwnWay) this.take(shortcut, dueMs, first);
+      const isWithin = first >= 0 && Number.isInteger(first) && endMs <= toMs;
+      if (isWithin && !isInOwnWay && !this.meetsPause(dueMs, endMs)) this.take(shortcut, dueMs, first);
       else this.run(shortcut, dueMs);
       dueMs = nextMs;
     }
+  }
+
+  private meetsPause(fromMs: number, toMs: number): boolean {
+    return this.pauses.length > 0 && this.pauses.some((pause) => overlaps(pause, fromMs, toMs));
   }
 
   private whenDue({ trigger }: Shortcut, dueMs: number, act: () => void): void {
@@ -194,10 +218,11 @@ export class Shortcuts {
     this.hinder((state) => state.resource === resource);
   }
 
-  /** Called once a capacity's stage is set. */
+  /** Called once a capacity's stage is set. No shortcut is taken during a pause. */
   watch(id: number): void {
     const { stage, surges, paused } = this.around.capacities[id]!;
-    const condition = 1 << (stage + 4 * surges.state + (paused ? 8 : 0));
+    if (paused) return;
+    const condition = 1 << (stage + 4 * surges.state);
     if ((this.harmless[id]! & condition) === 0) this.hinderWorkOn(id);
     this.harmless[id]! |= condition;
   }

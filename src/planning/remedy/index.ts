@@ -43,6 +43,7 @@ const isRisky = ({ expectations }: Score): boolean => expectations.some(({ key, 
 class RemedySearch {
   private readonly timetable: Timetable;
   private readonly own: string[];
+  private readonly evaluations = new Map<string, Evaluation | undefined>();
   private readonly answers = new Map<string, RemedyFacts>();
 
   constructor(
@@ -58,11 +59,26 @@ class RemedySearch {
     return compile(prepare(withSkus(this.scenario, skus), this.timetable));
   }
 
+  /** As far as it takes to tell whether the load holds. */
+  private evaluateOn(skus: string[]): Evaluation | undefined {
+    return this.evaluations.getOrInsertComputed(skus.join(), () => evaluateUntil(this.compileOn(skus), 'throttled'));
+  }
+
+  /** The next size up shows as much as the largest would, if the load meets no limit there. */
+  private roomiest(ids: number[], top: string[]): Evaluation | undefined {
+    const [id, ...others] = ids as [number, ...number[]];
+    const leastCu = Math.max(skuNamed(this.own[id]!).cu, this.today.capacities[id]!.recurringCu);
+    const next = others.length === 0 && F_SKUS.find(({ cu }) => cu > leastCu);
+    const near = next ? this.evaluateOn(top.with(id, next.name)) : undefined;
+    const isClear = near?.score.verdict === 'ok' && limitsButPrice(near.score).length === 0;
+    return isClear ? near : evaluateUntil(this.compileOn(top), undefined);
+  }
+
   /** It runs `simulate` itself, so that no SKU is named on which that would not say OK. */
   private judge(skus: string[]): RemedyFacts {
     const scenario = withSkus(this.scenario, skus);
     const { seed, odds: asked } = this.options;
-    const facts = simulate(scenario, { seed, bounds: false });
+    const facts = simulate(scenario, { seed, bounds: false }, true);
     if (facts.verdict !== 'ok') return { code: 'broken', findings: facts.findings };
     if (isRisky(facts)) return { code: 'risky', odds: facts.odds! };
     if (facts.odds && asked && asked.trials <= MOST_TRIALS_TO_REPEAT) {
@@ -104,7 +120,7 @@ class RemedySearch {
   /** Puts these capacities on the largest SKU, and then takes each in turn back to the cheapest that holds. */
   enlarge(ids: number[]): RemedyFacts | undefined {
     const top = this.own.map((sku, id) => (ids.includes(id) ? LARGEST_SKU.name : sku));
-    const largest = evaluateUntil(this.compileOn(top), undefined);
+    const largest = this.roomiest(ids, top);
     if (!largest) return undefined;
     if (largest.score.verdict !== 'ok') return { code: 'broken', findings: largest.score.findings };
 
@@ -121,7 +137,7 @@ class RemedySearch {
       for (const { tried, leastCost } of this.candidates(best?.skus ?? top, id, largest)) {
         if (best && leastCost >= best.cost.monthly.total) break;
         const compiled = this.compileOn(tried);
-        const score = evaluateUntil(compiled, 'throttled')?.score;
+        const score = this.evaluateOn(tried)?.score;
         if (!score || !holds(score)) continue;
         // Without ranges, overage or pauses, that simulation has told all.
         const answer: RemedyFacts =

@@ -34,7 +34,10 @@ export function strainOf({ capacity, expectations }: Score, reach = 1): number {
   const shares = expectations.flatMap((each) =>
     each.kind === 'seconds' || each.kind === 'number' || each.kind === 'percent' ? each.observed / each.limit : [],
   );
-  return max([capacity.peakUtilizationPct / 100 / reach, ...shares])!;
+  // A capacity can be more than full for a while, until its debt fills the first gauge.
+  const { peakUtilizationPct: peakPct, gauges } = capacity;
+  const fullPct = reach === 1 && peakPct > 100 ? gauges.interactiveDelayPct : peakPct / reach;
+  return max([fullPct / 100, ...shares])!;
 }
 
 /** At, just above and just below the growth at which the first figure reaches its limit, if all grow in proportion. */
@@ -95,7 +98,7 @@ export class GrowthTest {
         next =
           probe.growth === guess && probe.strain < 0.9
             ? guess * step
-            : Math.max(probe.growth * step, crossing(low, probe));
+            : Math.max(probe.growth * step, probe.strain > low.strain * 1.001 ? crossing(low, probe) : 0);
       if (probe.limit) high = probe;
       else low = probe;
       if (probe.growth !== guess) step *= step;

@@ -5,7 +5,7 @@ import { remembered } from '../../base/once.ts';
 import { DAY } from '../../base/time.ts';
 import type { Node } from '../../engine/nodes/node.ts';
 import type { World } from '../../engine/world.ts';
-import { BACKGROUND_TIMEPOINTS, TIMEPOINT_MS } from '../../fabric/smoothing.ts';
+import { BACKGROUND_TIMEPOINTS, INTERACTIVE_TIMEPOINTS, TIMEPOINT_MS } from '../../fabric/smoothing.ts';
 import { partsOf } from '../../workloads/part.ts';
 import type { Compiled } from '../compile.ts';
 import { inRunOrder, type Slot } from '../timetable.ts';
@@ -81,6 +81,7 @@ export function memoryDays(compiled: Compiled, world?: World): number {
   const hasDailyLimit = capacities.some(
     ({ overage, stages, onDemandLimits }) => (overage && stages.spans.length > 0) || onDemandLimits.size > 0,
   );
-  const smoothingMs = BACKGROUND_TIMEPOINTS * TIMEPOINT_MS;
+  const isAllInteractive = compiled.parts.every(({ node }) => node.kind === 'crowd' && node.interactive);
+  const smoothingMs = (isAllInteractive ? INTERACTIVE_TIMEPOINTS.max : BACKGROUND_TIMEPOINTS) * TIMEPOINT_MS;
   return (longestChainMs(compiled, world) + smoothingMs + Math.max(strainMs, queueMs)) / DAY + Number(hasDailyLimit);
 }
