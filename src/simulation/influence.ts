@@ -13,7 +13,7 @@ export function standardised(values: number[]): number[] {
 export const dot = (a: number[], b: number[]): number => sum(a, (value, at) => value * b[at]!);
 
 export const standardDraws = (trials: Trials, input: string, count: number): number[] =>
-  standardised([...trials.draws(input).subarray(0, count)]);
+  standardised(trials.draws(input, count).slice(0, count));
 
 /** Chance alone gives correlations of up to about this size. The more inputs, the luckier the luckiest. */
 export const noiseOf = (trials: Trials, count: number): number =>

@@ -38,12 +38,25 @@ export function stopFor({ expect }: Scenario, wanted: 'throttled' | 'fail'): Run
   return expect.verdict === 'throttled' ? 'fail' : wanted;
 }
 
+/** The draws of one input so far, and the way to more. */
+interface Stream {
+  draws: number[];
+  next(): number;
+}
+
+function streamOf(name: string): Stream {
+  const generator = xoroshiro128plus(new DataView(sha256(new TextEncoder().encode(name)).buffer).getInt32(0));
+  generator.jump();
+  const normal = randomNormal.source(() => uniformFloat64(generator))(0, 1 / Z95);
+  return { draws: [], next: () => Math.fround(Math.max(-1, Math.min(1, normal()))) };
+}
+
 /** The same jobs are tried on many SKUs. */
-const knownStreams = new WeakMap<Scenario['jobs'], Map<string, Map<string, Float32Array>>>();
+const knownStreams = new WeakMap<Scenario['jobs'], Map<string, Map<string, Stream>>>();
 
 export class Trials {
   private readonly prepared: Prepared;
-  private readonly streams: Map<string, Float32Array>;
+  private readonly streams: Map<string, Stream>;
   /** The uncertain inputs, and the names of the jobs that run. */
   readonly inputs: string[];
   readonly jobs: string[];
@@ -61,24 +74,16 @@ export class Trials {
     this.prepared = likely;
     this.streams = knownStreams
       .getOrInsertComputed(scenario.jobs, () => new Map())
-      .getOrInsertComputed(`${count} ${seed}`, () => new Map());
+      .getOrInsertComputed(seed, () => new Map());
     this.inputs = [...context.inputs];
     this.jobs = parts.map(({ name }) => name);
   }
 
-  /** Where an input lies in each trial. Its stream is seeded by its name, so other jobs cannot disturb it. */
-  draws(input: string): Float32Array {
-    let stream = this.streams.get(input);
-    if (!stream) {
-      const generator = xoroshiro128plus(
-        new DataView(sha256(new TextEncoder().encode(`${this.seed}\n${input}`)).buffer).getInt32(0),
-      );
-      generator.jump();
-      const normal = randomNormal.source(() => uniformFloat64(generator))(0, 1 / Z95);
-      stream = Float32Array.from({ length: this.count }, () => Math.max(-1, Math.min(1, normal())));
-      this.streams.set(input, stream);
-    }
-    return stream;
+  /** Where an input lies in at least the first `count` trials. Its name seeds it, so other jobs cannot disturb it. */
+  draws(input: string, count: number): number[] {
+    const { draws, next } = this.streams.getOrInsertComputed(input, () => streamOf(`${this.seed}\n${input}`));
+    while (draws.length < count) draws.push(next());
+    return draws;
   }
 
   /** Without a range, every trial is the same, and one stands for all. */
@@ -88,7 +93,7 @@ export class Trials {
 
   /** `prepared` may be the same scenario on another SKU. */
   compiled(trial: number, prepared = this.prepared): Compiled {
-    return compile(prepared, { sampler: (input) => this.draws(input)[trial]! });
+    return compile(prepared, { sampler: (input) => this.draws(input, trial + 1)[trial]! });
   }
 
   /** The long run is left at its first failure, since nothing after that changes the trial's verdict. */

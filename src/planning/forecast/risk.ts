@@ -36,7 +36,8 @@ export class Risk {
 
   private limitsIn(skus: string[], month: number, trial: TrialKey): Limit[] {
     const { future, trials, inputs } = this;
-    const sampler: Sampler = (input) => (inputs.has(input) ? (trial === 'high' ? 1 : trials.draws(input)[trial]!) : 0);
+    const sampler: Sampler = (input) =>
+      inputs.has(input) ? (trial === 'high' ? 1 : trials.draws(input, trial + 1)[trial]!) : 0;
     const compiled = compile(future.at(skus, month), { sampler });
     const score = future.scoreQuickly(compiled, stopFor(future.scenario, 'throttled'));
     return limitsOf(score).filter((limit) => !isPrice(limit));

@@ -1,6 +1,7 @@
 /** Ways to pay less than for the smallest SKU that carries the load on its own. Each is checked as that SKU is. */
 
 import { LONG_RUN_MS } from '../../base/limits.ts';
+import { remembered } from '../../base/once.ts';
 import { F_SKUS, type Sku } from '../../fabric/skus.ts';
 import { sparkLimits } from '../../fabric/spark.ts';
 import type { AlternativeFacts } from '../../result/sizing.ts';
@@ -77,10 +78,12 @@ class Alternatives {
     const { maxUtilization = 1 } = this.scenario.expect;
     const rounds = this.smaller.flatMap((small): Proposal[][] => {
       const { cores } = sparkLimits(small, sparkTerms(this.scenario));
-      const isTooMuch = ({ smoothedCu, sparkCores, nodes }: Hour): boolean =>
-        smoothedCu > small.cu * Math.min(1, maxUtilization) ||
-        sparkCores > cores ||
-        [...nodes].some((node) => node.cannotRun!(small) && !node.cannotRun!(this.sku));
+      const isTooMuch = remembered(
+        ({ smoothedCu, sparkCores, nodes }: Hour): boolean =>
+          smoothedCu > small.cu * Math.min(1, maxUtilization) ||
+          sparkCores > cores ||
+          [...nodes].some((node) => node.cannotRun!(small) && !node.cannotRun!(this.sku)),
+      );
       const needed = hours.flatMap(([ms, hour]) => (isTooMuch(hour) ? ms : []));
       const changes = changesFor(this.anchor.compiled, needed, { resize: this.sku.name }, { resize: small.name });
       return changes

@@ -90,17 +90,11 @@ export function simulateSkus(
   const standard = standardFor(largest, needed);
   const demandCu = largest.evaluation?.outlook.recurringCu[indexInView(scenario)] ?? 0;
 
+  const tooSmall = F_SKUS.slice(0, -1).filter(({ cu }) => cu < demandCu);
+  const larger = F_SKUS.slice(tooSmall.length, -1);
   const setups: Setup[] = [];
-  for (const sku of F_SKUS.slice(0, -1)
-    .filter(({ cu }) => cu < demandCu)
-    .toReversed()) {
-    const prepared = on(sku);
-    const setup = (setups[0]?.fit.verdict === 'fail' && ruledOut(prepared, largest)) || simulateSetup(prepared);
-    if (setup.fit.carries) addHeadroom(setup, standard, false);
-    setups.unshift(setup);
-  }
   let same: Evaluation | undefined;
-  for (const sku of F_SKUS.slice(setups.length, -1)) {
+  for (const sku of larger) {
     const [setup, below] = [simulateSetup(on(sku), same), setups.at(-1)];
     const known = below?.headroom && largest.headroom ? below.headroom : undefined;
     if (known && same && hasMostHeadroom(below!, largest))
@@ -109,6 +103,12 @@ export function simulateSkus(
     if (setup.fit.carries) addHeadroom(setup, standard, false, guess);
     if (setup.headroom && largest.evaluation && runsAsLargest(setup, largest)) same ??= setup.evaluation;
     onProgress(setups.push(setup) / F_SKUS.length);
+  }
+  for (const sku of tooSmall.toReversed()) {
+    const prepared = on(sku);
+    const setup = (setups[0]?.fit.verdict === 'fail' && ruledOut(prepared, largest)) || simulateSetup(prepared);
+    if (setup.fit.carries) addHeadroom(setup, standard, false);
+    onProgress(setups.unshift(setup) / F_SKUS.length);
   }
   for (const setup of setups) setPeakAsked(setup, largest);
   return { setups: [...setups, largest], standard };
