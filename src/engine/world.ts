@@ -1,4 +1,4 @@
-import { least, min } from 'd3-array';
+import { least, max, min } from 'd3-array';
 import { InputError } from '../base/input-error.ts';
 import { LIMITS } from '../base/limits.ts';
 import { DAY } from '../base/time.ts';
@@ -190,7 +190,11 @@ export class World {
       ledger.booked.all === 0 && ledger.carry * TIMEPOINT_MS > budget * mostDebtMs;
     for (this.turn(); this.hasMoreToDo(); this.turn()) {
       if (this.isIdle && this.capacities.some(isDeepInDebt)) return false;
-      this.options.onTimepoint?.(this);
+      if (this.options.onTimepoint) this.options.onTimepoint(this);
+      else {
+        const leftMs = this.isIdle ? TIMEPOINT_MS * max(this.capacities, ({ ledger }) => ledger.timepointsLeft)! : DAY;
+        this.skipRest(this.env.clock.now + leftMs);
+      }
     }
     return true;
   }
@@ -223,7 +227,8 @@ export class World {
     const { onTimepoint } = this.options;
     while (this.nextTurnMs < ms) {
       this.turn();
-      if (this.env.weight > 0) onTimepoint?.(this);
+      if (this.env.weight > 0 && onTimepoint) onTimepoint(this);
+      else this.skipRest(ms);
     }
     this.runEventsBefore(ms);
   }
@@ -280,6 +285,18 @@ export class World {
       sites[id]!.assess();
       shortcuts?.watch(id);
     }
+  }
+
+  /** Just after a turn: passes the turns that would show nothing new, bar the last before anything happens or `limitMs`. */
+  private skipRest(limitMs: number): void {
+    const { capacities, shortcuts, env } = this;
+    if (!env.isUnlimited) for (let id = 0; id < capacities.length; id++) if (!capacities[id]!.isResting) return;
+    const eventMs = env.clock.quietUntil(Math.min(limitMs - 1, this.nextChangeMs));
+    const most = Math.floor((eventMs - this.nextTurnMs) / TIMEPOINT_MS);
+    const timepoints = most > 0 && shortcuts ? shortcuts.skipEmpty(most) : most;
+    if (timepoints <= 0) return;
+    for (const { ledger, budget } of capacities) ledger.pass(timepoints, budget);
+    this.nextTurnMs += timepoints * TIMEPOINT_MS;
   }
 
   /** Past the frame's end. It stops a simulation that would go on for years, at once if nothing more can happen. */

@@ -149,6 +149,13 @@ export class Capacity {
     ledger.book(cuSeconds, this.widthOf(cuSeconds, true), true);
   }
 
+  /** Just after a turn: whether every reading can only fall until something is reported, so that none needs taking. */
+  get isResting(): boolean {
+    const { ledger, backgroundFlow, interactiveFlow } = this;
+    const isDrawnOn = backgroundFlow.isActive || interactiveFlow.isActive;
+    return !isDrawnOn && ledger.carry === 0 && ledger.booked.smoothed <= this.budget && this.surges.state === 0;
+  }
+
   /** Closes a timepoint. */
   turn(): void {
     this.bookFlows();

@@ -86,6 +86,13 @@ export class Ledger {
     else if (k % RESUM_EVERY === 0) this.resum();
   }
 
+  /** Closes so many timepoints in which nothing is reported. */
+  pass(timepoints: number, budget: number): void {
+    const last = this.timepoint + timepoints;
+    while (this.timepoint < last && !this.isEmpty) this.turn(budget);
+    this.timepoint = last;
+  }
+
   /** Sums the rings afresh, now and then, so that rounding error cannot build up over a long horizon. */
   private resum(): void {
     this.booked.clear();
@@ -95,6 +102,11 @@ export class Ledger {
       this.booked.add(this.ends[slot]!, width, width - 1);
       this.booked.interactive += this.interactiveEnds[slot]!;
     }
+  }
+
+  /** Until all that is booked has been smoothed. */
+  get timepointsLeft(): number {
+    return this.lastEnd - this.timepoint;
   }
 
   get isEmpty(): boolean {

@@ -86,6 +86,13 @@ export class Clock {
     }
   }
 
+  /** No event is due before this time, which is at most `limitMs`. */
+  quietUntil(limitMs: number): number {
+    const { sorted } = this;
+    while (sorted.length === 0 && this.sortedUntilMs < limitMs) this.sortNextSpan();
+    return sorted.length > 0 ? Math.min(limitMs, Math.floor(sorted.values[0]! / RANKS)) : limitMs;
+  }
+
   /** Wakes, in order, everything that is due before `time`. */
   runUntil(time: number): void {
     while (this.sortedUntilMs < time) this.sortNextSpan();

@@ -41,6 +41,13 @@ export class Lane {
     return level > TRACE ? level : 0;
   }
 
+  /** For how many timepoints from this one on it stays at 0, up to `most`. */
+  emptyFor(timepoint: number, most: number): number {
+    let count = 0;
+    while (count < most && this.sum === 0 && !this.changes[timepoint + count]) count++;
+    return count;
+  }
+
   pass(timepoint: number): number {
     this.sum = this.levelAt(timepoint);
     return this.sum;

@@ -214,6 +214,15 @@ export class Shortcuts {
     }
   }
 
+  /** Passes up to `most` timepoints to which no footprint adds anything, and returns how many. */
+  skipEmpty(most: number): number {
+    let count = most;
+    for (const { lane } of this.bookings) count = lane.emptyFor(this.timepoint, count);
+    for (const { lane } of this.holdings) count = lane.emptyFor(this.timepoint, count);
+    this.timepoint += count;
+    return count;
+  }
+
   private hinderClaimsOn(resource: Resource): void {
     this.hinder((state) => state.resource === resource);
   }
