@@ -3,6 +3,8 @@ import { BACKGROUND_TIMEPOINTS, MEDIUM, SHORT } from '../../fabric/smoothing.ts'
 /** The rings hold more timepoints than the longest smoothing. */
 const MASK = 4095;
 const RESUM_EVERY = 8 * BACKGROUND_TIMEPOINTS;
+/** Summing the rings afresh takes about as long as this many turns. */
+const TURNS_PER_RESUM = 100;
 
 /** Differences smaller than this share are rounding error, and must not decide anything. */
 export const TOLERANCE = 1e-9;
@@ -86,10 +88,16 @@ export class Ledger {
     else if (k % RESUM_EVERY === 0) this.resum();
   }
 
-  /** Closes so many timepoints in which nothing is reported. */
+  /** Closes so many timepoints in which nothing is reported, and no debt arises. */
   pass(timepoints: number, budget: number): void {
     const last = this.timepoint + timepoints;
-    while (this.timepoint < last && !this.isEmpty) this.turn(budget);
+    if (timepoints < TURNS_PER_RESUM) while (this.timepoint < last) this.turn(budget);
+    else if (!this.isEmpty) {
+      for (let k = this.timepoint + 1; k <= Math.min(last, this.lastEnd); k++)
+        this.ends[k & MASK] = this.interactiveEnds[k & MASK] = 0;
+      this.timepoint = last;
+      this.resum();
+    }
     this.timepoint = last;
   }
 

@@ -41,11 +41,9 @@ export class Lane {
     return level > TRACE ? level : 0;
   }
 
-  /** For how many timepoints from this one on it stays at 0, up to `most`. */
-  emptyFor(timepoint: number, most: number): number {
-    let count = 0;
-    while (count < most && this.sum === 0 && !this.changes[timepoint + count]) count++;
-    return count;
+  /** Whether it is at 0 and stays there, so that this timepoint need not be passed. */
+  restsAt(timepoint: number): boolean {
+    return this.sum === 0 && !this.changes[timepoint];
   }
 
   pass(timepoint: number): number {

@@ -60,6 +60,7 @@ function pausesOf({ spec: { changes } }: Capacity): Pause[] {
 }
 
 export class Shortcuts {
+  private readonly lanes: Lane[];
   private readonly allPauses: Pause[];
   private readonly byJob: (Shortcut | undefined)[];
   private readonly bookings: { lane: Lane; ledger: Ledger; width: number; interactive: boolean }[] = [];
@@ -80,6 +81,7 @@ export class Shortcuts {
     this.allPauses = around.capacities.flatMap(pausesOf);
     this.harmless = around.capacities.map(() => 1);
     this.byJob = jobs.map((job) => job && this.shortcutFor(job));
+    this.lanes = [...this.bookings, ...this.holdings].map(({ lane }) => lane);
   }
 
   private shortcutFor({ footprint, trigger, arrivals, states }: ShortcutJob): Shortcut {
@@ -123,7 +125,7 @@ export class Shortcuts {
   open(toMs: number): void {
     [this.fromMs, this.toMs, this.timepoint] = [this.around.env.clock.now, toMs, 0];
     this.pauses = this.allPauses.filter((pause) => overlaps(pause, this.fromMs, toMs));
-    for (const { lane } of [...this.bookings, ...this.holdings]) lane.clear();
+    for (const lane of this.lanes) lane.clear();
     for (const shortcut of this.byJob) {
       if (shortcut) for (let schedule = 0; schedule < shortcut.done.length; schedule++) this.follow(shortcut, schedule);
     }
@@ -216,11 +218,10 @@ export class Shortcuts {
 
   /** Passes up to `most` timepoints to which no footprint adds anything, and returns how many. */
   skipEmpty(most: number): number {
-    let count = most;
-    for (const { lane } of this.bookings) count = lane.emptyFor(this.timepoint, count);
-    for (const { lane } of this.holdings) count = lane.emptyFor(this.timepoint, count);
-    this.timepoint += count;
-    return count;
+    const { lanes, timepoint } = this;
+    const isEmpty = (lane: Lane): boolean => lane.restsAt(this.timepoint);
+    while (this.timepoint < timepoint + most && lanes.every(isEmpty)) this.timepoint++;
+    return this.timepoint - timepoint;
   }
 
   private hinderClaimsOn(resource: Resource): void {
