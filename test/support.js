@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -19,9 +19,12 @@ export async function fabplan(args, env = {}) {
   return { ...seen, code: host.exitCode ?? 0 };
 }
 
+/** Memory where Linux offers it, since fabplan waits for each file that it writes to reach the disk. */
+const QUICK_PLACE = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
+
 /** Writes files into a folder that lasts for one test, and returns a function from a name to its path. */
-export function folder(files = {}) {
-  const root = mkdtempSync(join(tmpdir(), 'fabplan-'));
+export function folder(files = {}, parent = QUICK_PLACE) {
+  const root = mkdtempSync(join(parent, 'fabplan-'));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });

@@ -43,9 +43,11 @@ export const readTextAnd =
 
 /** `readText` for the first bytes of a file of any size. */
 export function readStart(file: string, bytes: number): string {
-  const start = Buffer.alloc(bytes);
-  const read = touching(file, 'read', () => withOpen(file, 'r', (handle) => fs.readSync(handle, start)));
-  return legacyHookDecode(start.subarray(0, read));
+  return touching(file, 'read', () => {
+    const start = Buffer.alloc(Math.min(bytes, fs.statSync(file).size));
+    const read = withOpen(file, 'r', (handle) => fs.readSync(handle, start));
+    return legacyHookDecode(start.subarray(0, read));
+  });
 }
 
 export const slashed = (path: string): string => path.replaceAll('\\', '/');

@@ -51,7 +51,11 @@ function nextDay(rule: CronRule, after: number): number {
     cron: new Cron(`0 0 ${days}`, { utcOffset: 0, sloppyRanges: true }),
     next: new Map(),
   }));
-  return next.getOrInsertComputed(after, () => cron.nextRun(new Date(after))?.getTime() ?? Number.POSITIVE_INFINITY);
+  return next.getOrInsertComputed(after, () => {
+    // What comes next after yesterday also comes next after today, unless it is today.
+    const known = next.get(after - DAY) ?? after;
+    return known > after ? known : (cron.nextRun(new Date(after))?.getTime() ?? Number.POSITIVE_INFINITY);
+  });
 }
 
 /** The wall midnights, from the day of `fromWall` to before `toWall`, on which the rule fires. */

@@ -69,8 +69,19 @@ export function nextTimeOfDay(instant: number, timeOfDayMs: number, zone: string
   return today >= instant ? today : toInstants(midnight + DAY + timeOfDayMs, zone)[0]!;
 }
 
+const padded = (value: number, digits = 2): string => String(value).padStart(digits, '0');
+
+/** `toISOString` is slow, and a timeline has thousands of rows on one day. */
+let lastDate = { midnight: Number.NaN, text: '' };
+
 /** `2027-01-04T02:00:00`, with milliseconds only if there are any. */
-export const formatWall = (wall: number): string => new Date(wall).toISOString().replace(/(\.000)?Z$/, '');
+export function formatWall(wall: number): string {
+  const midnight = Math.floor(Math.trunc(wall) / DAY) * DAY;
+  if (midnight !== lastDate.midnight) lastDate = { midnight, text: new Date(midnight).toISOString().split('T')[0]! };
+  const ms = Math.trunc(wall) - midnight;
+  const part = (unit: number): string => padded(Math.floor(ms / unit) % 60);
+  return `${lastDate.text}T${part(HOUR)}:${part(MINUTE)}:${part(SECOND)}${ms % SECOND ? `.${padded(ms % SECOND, 3)}` : ''}`;
+}
 
 function timeOfDay(text: string): number | undefined {
   const parts = /^(\d\d?)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?\s*([ap]m)?$/i.exec(text);

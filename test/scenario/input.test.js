@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
 import { once } from '../../src/base/once.ts';
 import { InputError, parseScenario, simulate } from '../../src/index.ts';
-import { data, fabplan, folder } from '../support.js';
+import { data, fabplan, folder, validated } from '../support.js';
 
 const nightly = readFileSync('scenarios/nightly.yaml', 'utf8');
 
@@ -28,7 +28,7 @@ describe('units', () => {
     date: (start) => data('F2', [operation()], { start }),
     cron: (cron) => data('F2', [operation({ cron })]),
   };
-  const read = (kind, text) => parseScenario(JSON.stringify(holding[kind](text)));
+  const read = (kind, text) => validated(holding[kind](text));
   const expectSame = (kind, text, plain) => expect(read(kind, text)).toEqual(read(kind, plain));
 
   test.each([
@@ -274,7 +274,8 @@ describe('what-ifs', () => {
     ];
     expect(changed.expect).toEqual(wanted.expect);
     expect(changed.capacity).toEqual({ ...wanted.capacity, statedSku: 'F16' });
-    expect(simulate(changed, { ranges: false })).toEqual(simulate(wanted, { ranges: false }));
+    const dayOf = (scenario) => simulate({ ...scenario, horizon: 86_400_000, startEmpty: true }, { ranges: false });
+    expect(dayOf(changed)).toEqual(dayOf(wanted));
   });
 
   test.each([

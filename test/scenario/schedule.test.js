@@ -8,7 +8,7 @@ const op = (when) => ({ name: 'op', type: 'operation', cuSeconds: 1, ...when });
 
 /** When a job runs: in hours from the start, and on the local clock. */
 function due(when, top = {}) {
-  const result = simulate(scenario('F2', [op(when)], top), { spans: true });
+  const result = simulate(scenario('F2', [op(when)], top), { spans: true, ranges: false });
   const seconds = result.spans.rows.flatMap(({ spans }) => spans.map((span) => span.fromSeconds));
   const local = (second) =>
     new Date(Date.parse(result.startUtc) + 1000 * second).toLocaleString('sv', { timeZone: result.timezone });

@@ -1,4 +1,5 @@
 import { chmodSync, globSync, readdirSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -42,11 +43,13 @@ describe('tokens', () => {
       const token = /powerbi/.test(args) ? '${TOKENS.POWERBI_TOKEN}' : fs.existsSync(log) ? '${TOKENS.FABRIC_TOKEN}' : '${first}';
       fs.appendFileSync(log, args + '\\n');
       console.log(JSON.stringify({ accessToken: token }));`;
-    const path = folder({
+    const files = {
       'az.cjs': script,
       az: `#!/bin/sh\nexec "${process.execPath}" "$0.cjs" "$@"\n`,
       'az.cmd': `@"${process.execPath}" "%~dp0az.cjs" %*`,
-    });
+    };
+    // A container may not run programs from memory.
+    const path = folder(files, tmpdir());
     chmodSync(path('az'), 0o755);
     return path;
   }
