@@ -35,6 +35,13 @@ export function refuseFile(file: string, message: string, line?: number): never 
 export const located = (error: unknown, file: string, line?: number): unknown =>
   error instanceof InputError ? new InputError(error.problems.map((problem) => ({ file, line, ...problem }))) : error;
 
+/** Runs `work`, and gives that position to a problem that has none. */
+export function atPosition<T>(file: string, line: number | undefined, work: () => T): T {
+  return orElse(work, (error) => {
+    throw located(error, file, line);
+  });
+}
+
 /** The value of `read`, or `otherwise` if that finds the input bad. */
 export function orElse<T, U>(read: () => T, otherwise: (error: InputError) => U): T | U {
   try {

@@ -1,8 +1,7 @@
 /** What the commands that import a workspace share: the options for their scenario, and how it is handed over. */
 import { dirname, relative, sep } from 'node:path';
-import type { Command } from 'commander';
 import type { View } from '../report/document.ts';
-import { collect } from './command.ts';
+import { collect, type FabplanCommand } from './command.ts';
 import type { Host } from './host.ts';
 import { print } from './print.ts';
 
@@ -17,7 +16,7 @@ export interface ImportFlags {
   format: string;
 }
 
-export const addScenarioOptions = (command: Command, usualSku: string): Command =>
+export const addScenarioOptions = (command: FabplanCommand, usualSku: string): FabplanCommand =>
   command
     .option('--out <file>', 'where to write the scenario; by default it is printed')
     .option('--force', 'replace the file if it exists')
@@ -25,7 +24,7 @@ export const addScenarioOptions = (command: Command, usualSku: string): Command 
     .option('--start <date>', 'when the scenario starts, such as 2027-03-01; by default today')
     .option('--timezone <zone>', "the scenario's zone; by default that of most schedules");
 
-export const addImportOptions = (command: Command, usualSku: string): Command =>
+export const addImportOptions = (command: FabplanCommand, usualSku: string): FabplanCommand =>
   addScenarioOptions(command, usualSku)
     .option('--link', 'write a scenario that follows the folder, and holds only overrides')
     .option('--exclude <folder>', 'a folder to leave out, such as archive; may be repeated', collect);

@@ -4,9 +4,11 @@ import { applyWhatIf, type WhatIf } from '../scenario/edit.ts';
 import { readSource, type Source } from '../scenario/source.ts';
 import { validate } from '../workloads/parse.ts';
 import type { Scenario } from '../workloads/scenario.ts';
+import type { ScenarioFlags } from './command.ts';
 import { readText } from './files.ts';
 import { followWorkspace } from './follow.ts';
 import type { Host } from './host.ts';
+import { guardOutputs } from './overwrite.ts';
 import { type ReportProgress, withProgress } from './progress.ts';
 import { loadRecordings } from './recordings.ts';
 
@@ -48,9 +50,16 @@ export async function readScenario(file: string, whatIf: WhatIf, report: ReportP
   };
 }
 
-/** The same with a progress bar of its own. */
-export const loadScenario = (host: Host, file: string, whatIf: WhatIf): Promise<Loaded> =>
-  withProgress(host, 'Reading', (report) => readScenario(file, whatIf, report));
+/** Runs one step of the work on a scenario, with a progress bar, and names its file in any problem. */
+type Step = <T>(label: string, work: (report: ReportProgress) => T | Promise<T>) => Promise<T>;
+
+/** The same for a command: with a progress bar, and only if it may write its reports. */
+export async function loadScenario(host: Host, file: string, flags: ScenarioFlags & { timeline?: string }) {
+  guardOutputs({ inputs: [file], reports: [flags.out, flags.timeline] });
+  const loaded = await withProgress(host, 'Reading', (report) => readScenario(file, flags, report));
+  const step: Step = (label, work) => withProgress(host, label, (report) => about(file, () => work(report)));
+  return { ...loaded, step };
+}
 
 /** Names the file in problems that are found after parsing, such as a limit that the simulation meets. */
 export async function about<T>(file: string, work: () => T | Promise<T>): Promise<T> {

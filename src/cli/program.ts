@@ -1,6 +1,5 @@
-import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { examples } from './command.ts';
+import { FabplanCommand } from './command.ts';
 import { adviseCommand } from './commands/advise.ts';
 import { checkCommand } from './commands/check.ts';
 import { compareCommand } from './commands/compare.ts';
@@ -20,11 +19,11 @@ import { simulateCommand } from './commands/simulate.ts';
 import { sizeCommand } from './commands/size.ts';
 import type { Host } from './host.ts';
 
-export function createProgram(host: Host): Command {
-  const program = new Command('fabplan')
+export function createProgram(host: Host): FabplanCommand {
+  const program = new FabplanCommand('fabplan')
     .description('Tells beforehand what a load will do to a Microsoft Fabric capacity, why, and what to change.')
     .version(manifest.version)
-    .addHelpText('after', examples('init', 'simulate scenario.yaml'))
+    .examples('init', 'simulate scenario.yaml')
     .exitOverride()
     .configureOutput({ writeOut: (text) => host.stdout.write(text), writeErr: (text) => host.stderr.write(text) });
 
@@ -46,7 +45,7 @@ export function createProgram(host: Host): Command {
   const importer = program
     .command('import')
     .description('write a scenario from a workspace or from real usage')
-    .addHelpText('after', examples('import workspace ./workspace --sku F16 --out scenario.yaml'));
+    .examples('import workspace ./workspace --sku F16 --out scenario.yaml');
   for (const define of [importWorkspaceCommand, importFabricCommand, importAdfCommand, importUsageCommand])
     define(importer, host);
   schemaCommand(program, host);

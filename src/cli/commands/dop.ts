@@ -1,8 +1,8 @@
 import { RULE_SET_NAMES } from '../../fabric/rules.ts';
 import type { DopQuestion } from '../../planning/dop/index.ts';
 import { chosen } from '../../scenario/suggest.ts';
-import { type CommandDefinition, examples, formatOption } from '../command.ts';
-import { print } from '../print.ts';
+import type { CommandDefinition } from '../command.ts';
+import { deliver } from '../print.ts';
 
 export const dopCommand: CommandDefinition = (parent, host) =>
   parent
@@ -14,12 +14,12 @@ export const dopCommand: CommandDefinition = (parent, host) =>
     .option('--want <count>', 'list the pools, and the smallest SKU, that give this DOP')
     .option('--reserve <count>', 'keep room for this many ad-hoc notebooks')
     .option('--rules <rules>', 'current or classic; the answer shows both either way')
-    .addOption(formatOption('table', 'json'))
-    .addHelpText('after', examples('dop --sku F64 --nodes 2 --size small', 'dop --sku F64 --want 10 --reserve 2'))
+    .formats('table', 'json')
+    .examples('dop --sku F64 --nodes 2 --size small', 'dop --sku F64 --want 10 --reserve 2')
     .action(async (options: DopQuestion & { format: string; rules?: string }) => {
       const { dop } = await import('../../planning/dop/index.ts');
       const { wordDop } = await import('../../report/wording/dop.ts');
       const { dopView } = await import('../../report/views/dop.ts');
       if (options.rules !== undefined) chosen('rule set', options.rules, RULE_SET_NAMES);
-      await print(host, options.format, wordDop(dop(options)), dopView);
+      await deliver(host, options, wordDop(dop(options)), dopView);
     });

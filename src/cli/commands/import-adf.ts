@@ -1,24 +1,16 @@
-import { Option } from 'commander';
 import { refuseFile } from '../../base/input-error.ts';
 import type { AdfImport } from '../../result/adf-import.ts';
-import { type CommandDefinition, examples, formatOption } from '../command.ts';
+import type { CommandDefinition } from '../command.ts';
 import { addScenarioOptions, type ImportFlags, outFileOf, printImport, today } from '../import-output.ts';
 import { type ReportProgress, withProgress } from '../progress.ts';
 
 export const importAdfCommand: CommandDefinition = (parent, host) =>
   addScenarioOptions(parent.command('adf <dir-or-arm-file>'), 'none for ADF, and a placeholder for Fabric')
     .description('write a scenario from an Azure Data Factory or a Synapse workspace')
-    .addOption(
-      new Option('--as <service>', 'the factory as it is, or moved to Fabric')
-        .choices(['adf', 'fabric'])
-        .default('adf'),
-    )
+    .choice('--as <service>', 'the factory as it is, or moved to Fabric', ['adf', 'fabric'], 'adf')
     .option('--start-triggers', 'take stopped triggers as started, since files may not show the live state')
-    .addOption(formatOption('table', 'json'))
-    .addHelpText(
-      'after',
-      examples('import adf ./factory --out as-is.yaml', 'import adf ./factory --as fabric --out fabric.yaml'),
-    )
+    .formats('table', 'json')
+    .examples('import adf ./factory --out as-is.yaml', 'import adf ./factory --as fabric --out fabric.yaml')
     .action(async (path: string, options: ImportAdfFlags) => {
       const { importAdfView } = await import('../../report/views/import-adf.ts');
       const result = await withProgress(host, 'Importing', (report) => run(path, options, report));

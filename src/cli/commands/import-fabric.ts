@@ -1,4 +1,4 @@
-import { type CommandDefinition, collect, examples, formatOption } from '../command.ts';
+import { type CommandDefinition, collect } from '../command.ts';
 import { addImportOptions } from '../import-output.ts';
 
 export const importFabricCommand: CommandDefinition = (parent, host) =>
@@ -13,13 +13,14 @@ export const importFabricCommand: CommandDefinition = (parent, host) =>
     )
     .option('--runs <count>', 'how many runs of each pipeline to read the activities of', '15')
     .option('--api-url <url>', 'another address for the Fabric and Power BI APIs, ending in /v1')
-    .addOption(formatOption('table', 'json'))
+    .formats('table', 'json')
     .addHelpText(
       'after',
-      `\nThe token comes from FABRIC_TOKEN (POWERBI_TOKEN for model refreshes), or else from az login.\n${examples(
-        'import fabric Sales --out scenario.yaml',
-        'import fabric Sales Finance Lab --out tenant.yaml',
-        'import fabric Sales --folder ./workspace --link --out capacity.yaml',
-      )}`,
+      '\nThe token comes from FABRIC_TOKEN (POWERBI_TOKEN for model refreshes), or else from az login.',
+    )
+    .examples(
+      'import fabric Sales --out scenario.yaml',
+      'import fabric Sales Finance Lab --out tenant.yaml',
+      'import fabric Sales --folder ./workspace --link --out capacity.yaml',
     )
     .action(async (names, flags) => (await import('../fabric/run.ts')).importFabric(host, names, flags));

@@ -5,7 +5,7 @@ import type { TenantHistory } from '../../import/usage/reconcile/tenant.ts';
 import type { Accuracy } from '../../result/usage-import.ts';
 import { chosen } from '../../scenario/suggest.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
-import { type CommandDefinition, examples, formatOption } from '../command.ts';
+import type { CommandDefinition } from '../command.ts';
 import type { Host } from '../host.ts';
 import { print } from '../print.ts';
 import { withProgress } from '../progress.ts';
@@ -21,13 +21,10 @@ export const importUsageCommand: CommandDefinition = (parent, host) =>
       .option('--timezone <zone>', "the zone of times that name none, or the app's UTC offset, such as +2", 'UTC')
       .option('--force', 'replace the files if they exist'),
   )
-    .addOption(formatOption('table', 'json'))
-    .addHelpText(
-      'after',
-      examples(
-        'import usage background.csv interactive.csv --sku F64 --out history.yaml',
-        'import usage events.jsonl --out history.yaml',
-      ),
+    .formats('table', 'json')
+    .examples(
+      'import usage background.csv interactive.csv --sku F64 --out history.yaml',
+      'import usage events.jsonl --out history.yaml',
     )
     .action((files, options) => run(host, files, options));
 
@@ -46,8 +43,7 @@ function zoneOf(typed: string): string {
   return Number(hours) === 0 ? 'UTC' : `Etc/GMT${sign === '-' ? '+' : '-'}${Number(hours)}`;
 }
 
-/** Simulates the rows as they were written, on the capacity that they were recorded on. */
-/** By capacity. Their rows are all in one file, which is read once. */
+/** Simulates each capacity's rows as they were written, on the SKU that they were recorded on. Their one file is read once. */
 async function accuraciesOf(tenant: TenantHistory, out: string, sideFile: string, sku?: string) {
   const { scenarioText } = await import('../../import/usage/write/scenario-text.ts');
   const accuracies: (Accuracy | undefined)[] = tenant.capacities.map(() => undefined);

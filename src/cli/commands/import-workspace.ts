@@ -2,7 +2,7 @@ import { refuseFile } from '../../base/input-error.ts';
 import type { UsageOptions } from '../../import/usage/item-usage.ts';
 import type { UsageChoices } from '../../import/workspace/measurements.ts';
 import type { WorkspaceImport } from '../../result/workspace-import.ts';
-import { type CommandDefinition, collect, examples, formatOption } from '../command.ts';
+import { type CommandDefinition, collect } from '../command.ts';
 import { addImportOptions, type ImportFlags, linkTo, outFileOf, printImport, today } from '../import-output.ts';
 import { type ReportProgress, withProgress } from '../progress.ts';
 import { addUsageOptions } from '../usage-options.ts';
@@ -14,13 +14,10 @@ export const importWorkspaceCommand: CommandDefinition = (parent, host) =>
       .option('--usage <file>', 'an export to take measured durations and CU from; may be repeated', collect)
       .option('--usage-workspace <name>', "the workspace to read, if the usage has an item's name in several"),
   )
-    .addOption(formatOption('table', 'json'))
-    .addHelpText(
-      'after',
-      examples(
-        'import workspace ./workspace --sku F16 --out scenario.yaml',
-        'import workspace ./workspace --sku F16 --usage data.csv --link --out capacity.yaml',
-      ),
+    .formats('table', 'json')
+    .examples(
+      'import workspace ./workspace --sku F16 --out scenario.yaml',
+      'import workspace ./workspace --sku F16 --usage data.csv --link --out capacity.yaml',
     )
     .action(async (dir: string, options: ImportWorkspaceFlags) => {
       const { importWorkspaceView } = await import('../../report/views/import-workspace.ts');

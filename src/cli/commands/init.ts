@@ -5,7 +5,7 @@ import { commandFor } from '../../report/views/phrases.ts';
 import type { SizingInputs } from '../../scenario/medallion.ts';
 import { chosen } from '../../scenario/suggest.ts';
 import { parsePercent, parseSize, parseWhole, refuse } from '../../scenario/units.ts';
-import { type CommandDefinition, examples, formatOption } from '../command.ts';
+import type { CommandDefinition } from '../command.ts';
 
 type SizingFlags = Partial<Record<keyof SizingInputs, string>>;
 
@@ -46,11 +46,8 @@ export const initCommand: CommandDefinition = (parent, host) =>
     .option('--transform <engine>', 'notebook (the default), python-notebook or warehouse')
     .option('--mode <mode>', 'the storage mode of the model: import (the default) or direct-lake')
     .option('--force', 'replace the file if it exists')
-    .addOption(formatOption('table', 'json'))
-    .addHelpText(
-      'after',
-      examples('init nightly.yaml', 'init new.yaml --data 400GB --tables 120 --change 2% --model 6GB --viewers 150'),
-    )
+    .formats('table', 'json')
+    .examples('init nightly.yaml', 'init new.yaml --data 400GB --tables 120 --change 2% --model 6GB --viewers 150')
     .action(async (file: string, { force, format, ...flags }: SizingFlags & { force?: boolean; format: string }) => {
       const { STARTER } = await import('../../scenario/starter.ts');
       const { writeFile } = await import('../write.ts');

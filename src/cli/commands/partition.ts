@@ -1,8 +1,8 @@
 import { readOption } from '../../base/input-error.ts';
 import { toJson } from '../../report/json.ts';
 import { parseDuration, parseWhole } from '../../scenario/units.ts';
-import { type CommandDefinition, examples, formatOption } from '../command.ts';
-import { print } from '../print.ts';
+import type { CommandDefinition } from '../command.ts';
+import { deliver } from '../print.ts';
 
 export const partitionCommand: CommandDefinition = (parent, host) =>
   parent
@@ -15,8 +15,8 @@ export const partitionCommand: CommandDefinition = (parent, host) =>
       "a range's length, such as 01.12:05:02 or 6h; with --page-size, the time between two rows",
     )
     .option('--page-size <rows>', 'for a paged REST source: the rows of one page')
-    .addOption(formatOption('table', 'json', 'items'))
-    .addHelpText('after', examples('partition --start 2024-01-01 --end 2024-02-01 --interval 01.12:05:02'))
+    .formats('table', 'json', 'items')
+    .examples('partition --start 2024-01-01 --end 2024-02-01 --interval 01.12:05:02')
     .action(async (options: Record<'start' | 'end' | 'interval' | 'format', string> & { pageSize?: string }) => {
       const { partition } = await import('../../planning/partition/index.ts');
       const { partitionView } = await import('../../report/views/partition.ts');
@@ -28,5 +28,5 @@ export const partitionCommand: CommandDefinition = (parent, host) =>
         pageSize: readOption('--page-size', options.pageSize, parseWhole),
       });
       if (options.format === 'items') host.stdout.write(toJson(result.ranges));
-      else await print(host, options.format, result, partitionView);
+      else await deliver(host, options, result, partitionView);
     });

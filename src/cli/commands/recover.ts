@@ -1,6 +1,6 @@
 import type { RecoverQuestion } from '../../planning/recover/question.ts';
-import { type CommandDefinition, examples, formatOption } from '../command.ts';
-import { print } from '../print.ts';
+import type { CommandDefinition } from '../command.ts';
+import { deliver } from '../print.ts';
 
 export const recoverCommand: CommandDefinition = (parent, host) =>
   parent
@@ -15,18 +15,15 @@ export const recoverCommand: CommandDefinition = (parent, host) =>
     .option('--load <percent>', 'the background load that was there before and goes on, as a share of the SKU')
     .option('--price <amount>', 'your pay-as-you-go price of a CU-hour')
     .option('--currency <code>', 'the currency of that price')
-    .addOption(formatOption('table', 'json'))
-    .addHelpText(
-      'after',
-      examples(
-        'recover --sku F64 --background-rejection 250',
-        'recover --sku F64 --interactive-delay 218 --interactive-rejection 136 --background-rejection 83',
-        'recover --sku F8 --used 1426222 --over 17h',
-      ),
+    .formats('table', 'json')
+    .examples(
+      'recover --sku F64 --background-rejection 250',
+      'recover --sku F64 --interactive-delay 218 --interactive-rejection 136 --background-rejection 83',
+      'recover --sku F8 --used 1426222 --over 17h',
     )
     .action(async (options: RecoverQuestion & { format: string }) => {
       const { recover } = await import('../../planning/recover/index.ts');
       const { wordRecovery } = await import('../../report/wording/recover.ts');
       const { recoverView } = await import('../../report/views/recover.ts');
-      await print(host, options.format, wordRecovery(recover(options)), recoverView);
+      await deliver(host, options, wordRecovery(recover(options)), recoverView);
     });

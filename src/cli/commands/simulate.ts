@@ -1,39 +1,36 @@
-import { readOption } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { Odds } from '../../result/odds.ts';
 import type { Result } from '../../result/simulation.ts';
 import type { SimulateOptions } from '../../simulation/simulate.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
-import { type CommandDefinition, examples, formatOption, type ScenarioFlags, upTo, withWhatIf } from '../command.ts';
-import { displayOf, type Host } from '../host.ts';
-import { render } from '../print.ts';
-import { withProgress } from '../progress.ts';
+import { type CommandDefinition, type ScenarioFlags, upTo } from '../command.ts';
+import type { Host } from '../host.ts';
+import { deliver, deliverText } from '../print.ts';
+import type { ReportProgress } from '../progress.ts';
 
 export const simulateCommand: CommandDefinition = (parent, host) =>
-  withWhatIf(parent.command('simulate <file>'))
+  parent
+    .command('simulate <file>')
     .description('what happens, when and why')
-    .option('--out <file>', 'write the result to a file')
+    .whatIf()
+    .out()
     .option('--timeline <csv>', 'also write a row for each 30-second timepoint')
-    .option('--trials <count>', 'sample the ranges this many times, and report the odds')
+    .parsed('--trials <count>', 'sample the ranges this many times, and report the odds', upTo(LIMITS.trials))
     .option('--seed <seed>', 'the seed of the trials', '1')
-    .option('--workers <count>', 'threads for the trials; the result is the same for any number')
-    .addOption(formatOption('table', 'json', 'markdown', 'html'))
-    .addHelpText(
-      'after',
-      examples(
-        'simulate nightly.yaml --sku F8',
-        'simulate nightly.yaml --trials 1000',
-        'simulate nightly.yaml --format html --out report.html',
-      ),
+    .parsed('--workers <count>', 'threads for the trials; the result is the same for any number', upTo(64))
+    .formats('table', 'json', 'markdown', 'html')
+    .examples(
+      'simulate nightly.yaml --sku F8',
+      'simulate nightly.yaml --trials 1000',
+      'simulate nightly.yaml --format html --out report.html',
     )
     .action((file, options) => run(host, file, options));
 
 interface SimulateFlags extends ScenarioFlags {
-  out?: string;
   timeline?: string;
-  trials?: string;
+  trials?: number;
   seed: string;
-  workers?: string;
+  workers?: number;
 }
 
 /** What each format's charts need the simulation to record. */
@@ -58,47 +55,30 @@ async function simulateWithTimeline(
 }
 
 async function oddsFor(
-  host: Host,
   scenario: Scenario,
-  count: number,
-  seed: string,
-  threads: number | undefined,
+  { trials: count, seed, workers }: SimulateFlags,
+  report: ReportProgress,
 ): Promise<Odds> {
   const { trialsOf } = await import('../../simulation/confidence.ts');
   const { oddsOf } = await import('../../simulation/odds.ts');
   const { runTrials } = await import('../trial-pool.ts');
-  const trials = trialsOf(scenario, count, seed);
-  return oddsOf(trials, await withProgress(host, 'Trials', (report) => runTrials(trials, threads, report)));
+  const trials = trialsOf(scenario, count!, seed);
+  return oddsOf(trials, await runTrials(trials, workers, report));
 }
 
 async function run(host: Host, file: string, options: SimulateFlags): Promise<void> {
-  const { guardOutputs } = await import('../overwrite.ts');
-  const { about, loadScenario } = await import('../load.ts');
+  const { loadScenario } = await import('../load.ts');
   const { simulateView } = await import('../../report/views/simulate.ts');
-  const { out, timeline } = options;
-  guardOutputs({ inputs: [file], reports: [out, timeline] });
-
-  const trials = readOption('--trials', options.trials, upTo(LIMITS.trials));
-  const threads = readOption('--workers', options.workers, upTo(64));
-
-  const { scenario, beforeSku } = await loadScenario(host, file, options);
-  const { seed } = options;
-  const odds =
-    trials === undefined ? undefined : await about(file, () => oddsFor(host, scenario, trials, seed, threads));
-  const needs = { ...CHART_DATA[options.format], seed, odds, remedy: options.format !== 'json' };
-  const result = await withProgress(host, 'Simulating', (onProgress) =>
-    about(file, () => simulateWithTimeline(scenario, { ...needs, onProgress }, timeline)),
+  const { format, out, timeline, seed } = options;
+  const { scenario, beforeSku, step } = await loadScenario(host, file, options);
+  const odds = options.trials ? await step('Trials', (report) => oddsFor(scenario, options, report)) : undefined;
+  const needs = { ...CHART_DATA[format], seed, odds, remedy: format !== 'json' };
+  const result = await step('Simulating', (onProgress) =>
+    simulateWithTimeline(scenario, { ...needs, onProgress }, timeline),
   );
-  const text =
-    options.format === 'html'
-      ? await (await import('../../what-if/page.ts')).pageWithWhatIf(result, { beforeSku, scenario, options, needs })
-      : await render(
-          result,
-          simulateView,
-          options.format,
-          displayOf(host, out === undefined ? host.stdout : undefined),
-        );
-  if (out === undefined) host.stdout.write(text);
-  else (await import('../write.ts')).writeFile(out, text);
-  for (const written of [out, timeline]) if (written) host.stderr.write(`Wrote ${written}\n`);
+  if (format === 'html') {
+    const { pageWithWhatIf } = await import('../../what-if/page.ts');
+    await deliverText(host, out, await pageWithWhatIf(result, { beforeSku, scenario, options, needs }));
+  } else await deliver(host, options, result, simulateView);
+  if (timeline) host.stderr.write(`Wrote ${timeline}\n`);
 }

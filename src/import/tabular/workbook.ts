@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { sum } from 'd3-array';
-import { located } from '../../base/input-error.ts';
+import { atPosition } from '../../base/input-error.ts';
 import type { RawCell } from './column.ts';
 import { type DataTable, TABLE_LIMITS, type TableLayout, type TableRequest } from './layout.ts';
 import { findSheet, type SheetReader } from './sheet.ts';
@@ -15,7 +15,7 @@ class SheetTables<Layout extends TableLayout> {
   constructor(private readonly request: TableRequest<Layout>) {}
 
   add(cells: RawCell[], line: number): void {
-    if (!this.top) this.atLine(line, () => this.table?.add(cells, line));
+    if (!this.top) atPosition(this.request.file, line, () => this.table?.add(cells, line));
     else if (this.top.push({ cells, line }) === TABLE_LIMITS.rowsAboveHeader) this.findTable();
   }
 
@@ -32,16 +32,8 @@ class SheetTables<Layout extends TableLayout> {
       request,
     );
     if (!header) return;
-    this.table = this.atLine(top[header.row]!.line, header.open);
+    this.table = atPosition(request.file, top[header.row]!.line, header.open);
     for (const { cells, line } of top.slice(header.row + 1)) this.add(cells, line);
-  }
-
-  private atLine<T>(line: number, work: () => T): T {
-    try {
-      return work();
-    } catch (error) {
-      throw located(error, this.request.file, line);
-    }
   }
 }
 
