@@ -1,3 +1,5 @@
+import { formatNumber } from './format.ts';
+
 export interface Position {
   file: string;
   line?: number;
@@ -27,6 +29,14 @@ export function describe({ file, line, column, message }: Problem): string {
   return file === undefined ? message : `${[file, line, column].filter(Boolean).join(':')}: ${message}`;
 }
 
+export function refuse(message: string): never {
+  throw new InputError(message);
+}
+
+/** `what` are the things of which there are more than fabplan takes. */
+export const refuseMoreThan = (most: number, what: string): never =>
+  refuse(`More than ${formatNumber(most)} ${what}, which is fabplan's limit.`);
+
 export function refuseFile(file: string, message: string, line?: number): never {
   throw new InputError([{ file, line, message }]);
 }
@@ -51,6 +61,9 @@ export function orElse<T, U>(read: () => T, otherwise: (error: InputError) => U)
     throw error;
   }
 }
+
+/** The value of `work`, or nothing if that finds the input bad. */
+export const unlessRefused = <T>(work: () => T): T | undefined => orElse(work, () => undefined);
 
 /** Parses an option's value if it has one, and names the option in any complaint. */
 export function readOption<V extends string | undefined, T>(

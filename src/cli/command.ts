@@ -1,9 +1,10 @@
 /** What commands share. Each loads what is heavy with `import()` when it runs, to keep start-up short. */
+
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { formatNumber } from '../base/format.ts';
-import { readOption } from '../base/input-error.ts';
+import { readOption, refuse } from '../base/input-error.ts';
 import type { WhatIf } from '../scenario/edit.ts';
-import { parseConfidence, parsePercent, parseWhole, refuse } from '../scenario/units.ts';
+import { parseConfidence, parsePercent, parseWhole } from '../scenario/units.ts';
 import type { Host } from './host.ts';
 
 export interface ScenarioFlags extends WhatIf {

@@ -1,6 +1,6 @@
 import { isFSku, SKU_NAMES, skuNamed } from '../fabric/skus.ts';
 import type { Complaint } from './complaints.ts';
-import { descendants, type Entry, entriesAt, keysOf, textOf } from './outline.ts';
+import { type Entry, entriesAt, keysOf, textOf, withDescendants } from './outline.ts';
 import { type Data, isMapping, type Path, valueAt } from './path.ts';
 import { spelledAs } from './suggest.ts';
 import { capacityEntries } from './tenant.ts';
@@ -71,7 +71,7 @@ export function consistencyComplaints(data: Data, checkOf: (type: unknown) => Ch
   for (const entry of entriesAt(data.jobs, ['jobs'])) {
     run(job, entry);
     for (const schedule of entriesAt(entry.data.schedules, [...entry.path, 'schedules'])) run(when, schedule);
-    for (const each of [entry, ...descendants(entry)]) run(checkOf(each.data.type), each);
+    for (const each of withDescendants(entry)) run(checkOf(each.data.type), each);
   }
   for (const entry of capacityEntries(data)) {
     run(capacity, entry);

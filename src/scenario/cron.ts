@@ -1,8 +1,9 @@
 import { Cron, CronPattern } from 'croner';
 import { range } from 'd3-array';
+import { refuse } from '../base/input-error.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../base/time.ts';
 import { quote } from './suggest.ts';
-import { refuse, type Typed } from './units.ts';
+import type { Typed } from './units.ts';
 
 /** A cron expression, split into the days and the times of day: stepping through it time by time is slow. */
 export interface CronRule {

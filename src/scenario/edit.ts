@@ -1,7 +1,7 @@
 /** What-ifs: changes to a scenario's data that leave its file alone. */
 
 import { greatest } from 'd3-array';
-import { InputError } from '../base/input-error.ts';
+import { InputError, refuse } from '../base/input-error.ts';
 import { entriesAt, keysOf } from './outline.ts';
 import { type Data, isMapping, type Path, startsWith, valueAt } from './path.ts';
 import type { CapacitySettings, Settings } from './schema/settings.ts';
@@ -28,6 +28,9 @@ export function withValue(data: unknown, [key, ...rest]: Path, value: unknown): 
   return next === undefined ? others : { ...(isMapping(data) ? data : {}), [key]: next };
 }
 
+export const withEdits = (data: unknown, edits: readonly Edit[]): unknown =>
+  edits.reduce((edited, { path, value }) => withValue(edited, path, value), data);
+
 /** `label` stands in for the file in problems with the edited values. */
 export function applyEdits(source: Source, edits: readonly Edit[], label?: string): Source {
   const isNew = (path: Path): boolean => valueAt(source.data, path) === undefined;
@@ -36,7 +39,7 @@ export function applyEdits(source: Source, edits: readonly Edit[], label?: strin
   return {
     ...source,
     original: source.original ?? source.data,
-    data: edits.reduce((data, { path, value }) => withValue(data, path, value), source.data),
+    data: withEdits(source.data, edits),
     locate: (path, onKey) => (label && edited(path) ? { file: label } : source.locate(path, onKey)),
   };
 }
@@ -64,7 +67,7 @@ function resolvePaths(data: unknown, text: string, path: Path = [], isBelowWildc
   const key = isList ? (spelt.length === 0 && /^\d+$/.test(name) ? Number(name) : names.indexOf(name)) : name;
   if (isBelowWildcard && valueAt(here, [key]) === undefined && (rest || !isMapping(here))) return [];
   if (typeof key === 'number' && (key < 0 || key > names.length))
-    throw new InputError(unknown(`entry of ${path.at(-1)}`, name, names.filter(Boolean)));
+    refuse(unknown(`entry of ${path.at(-1)}`, name, names.filter(Boolean)));
   return resolvePaths(data, rest, [...path, key], isBelowWildcard);
 }
 
@@ -84,12 +87,11 @@ export function jobTarget(data: unknown, path: Path): string {
 function applySetting(source: Source, setting: string): Source {
   const label = `--set ${setting}`;
   const [, target, typed] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
-  if (target === undefined || typed === undefined) {
-    throw new InputError(`--set takes path=value, such as capacity.sku=F32, not ${quote(setting)}.`);
-  }
+  if (target === undefined || typed === undefined)
+    refuse(`--set takes path=value, such as capacity.sku=F32, not ${quote(setting)}.`);
   try {
     const paths = resolvePaths(source.data, target.trim().replace(/\[(\d+|\*)\]/g, '.$1'));
-    if (paths.length === 0) throw new InputError(`${quote(target.trim())} matches nothing.`);
+    if (paths.length === 0) refuse(`${quote(target.trim())} matches nothing.`);
     const value = /^\s*[[{"']/.test(typed) ? readSource(typed, label).data : typed.trim();
     // From the last, since removing an entry moves those after it.
     const edits = paths.reverse().map((path) => ({ path, value: value === 'null' ? undefined : value }));
@@ -110,25 +112,21 @@ export interface WhatIf {
 /** Another SKU in the place of a capacity's own, also where a change resizes back to that. */
 export function skuEdits(data: unknown, sku: string, capacity: Path = onlyCapacity(data)): Edit[] {
   const spelt = (path: Path): string => String(valueAt(data, path)).toLowerCase();
-  const [own, changes] = [
-    [...capacity, 'sku'],
-    [...capacity, 'changes'],
-  ];
+  const own = [...capacity, 'sku'];
+  const changes = [...capacity, 'changes'];
   const resizes = entriesAt(valueAt(data, changes), changes).map(({ path }) => [...path, 'resize']);
   return [own, ...resizes.filter((path) => spelt(path) === spelt(own))].map((path) => ({ path, value: sku }));
 }
 
 function onlyCapacity(data: unknown): Path {
   const [first, second] = capacityEntries(data);
-  if (second)
-    throw new InputError(`The scenario has several capacities. Name one: --set ${second.path.join('.')}.sku=F64.`);
+  if (second) refuse(`The scenario has several capacities. Name one: --set ${second.path.join('.')}.sku=F64.`);
   return first?.path ?? ['capacity'];
 }
 
 /** With another SKU for the capacity in view. */
 export function withSku<S extends Settings>(scenario: S, sku: string): S {
-  const edits = skuEdits(scenario.capacity, sku, []);
-  const edited = edits.reduce<unknown>((data, { path, value }) => withValue(data, path, value), scenario.capacity);
+  const edited = withEdits(scenario.capacity, skuEdits(scenario.capacity, sku, []));
   return withCapacity(scenario, edited as CapacitySettings);
 }
 

@@ -38,16 +38,14 @@ export function listsIn({ data, path }: Entry): Entry[][] {
   return [...lists, ...cases.map(([key, list]) => entriesAt(list, [...path, 'cases', key]))];
 }
 
-/** Everything inside an entry, at any depth. */
-export function descendants(entry: Entry): Entry[] {
-  const found: Entry[] = [];
-  const add = (child: Entry): void => {
-    found.push(child);
-    for (const list of listsIn(child)) list.forEach(add);
-  };
-  for (const list of listsIn(entry)) list.forEach(add);
+/** An entry, and then everything inside it at any depth. */
+export function withDescendants(entry: Entry, found: Entry[] = []): Entry[] {
+  found.push(entry);
+  for (const list of listsIn(entry)) for (const child of list) withDescendants(child, found);
   return found;
 }
+
+export const descendants = (entry: Entry): Entry[] => withDescendants(entry).slice(1);
 
 /** A semantic model's storage mode, however it is spelt. */
 export const modeOf = (model: Data): string | undefined => spelledAs(textOf(model.mode) ?? 'import', MODEL_MODES);

@@ -1,7 +1,7 @@
 import { formatNumber } from '../base/format.ts';
+import { refuse } from '../base/input-error.ts';
 import { FABRIC_LIMITS } from '../fabric/limits.ts';
 import { type DateTime, instantOf } from './time.ts';
-import { refuse } from './units.ts';
 
 export interface PartitionSpec {
   start: DateTime;

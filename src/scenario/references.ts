@@ -1,6 +1,6 @@
 /** Checks that names are unique, that what is named exists, and that nothing waits for itself. */
 
-import { orElse } from '../base/input-error.ts';
+import { unlessRefused } from '../base/input-error.ts';
 import type { Complaint } from './complaints.ts';
 import {
   descendants,
@@ -13,6 +13,7 @@ import {
   modelsIn,
   modeOf,
   textOf,
+  withDescendants,
 } from './outline.ts';
 import { type Data, valueAt } from './path.ts';
 import { quote, unknown } from './suggest.ts';
@@ -85,10 +86,7 @@ function inside(entry: Entry): Complaint[] {
 /** What is one step further along a path. An invoke stands for its job or, if it does not wait, has that job inside it. */
 export function itemsIn(entry: Entry, jobs: Map<string, Entry>): Entry[] {
   const invoked = entry.data.type === 'invoke' ? jobs.get(textOf(entry.data.job) ?? '') : undefined;
-  const waits = orElse(
-    () => parseFlag(textOf(entry.data.wait) ?? true),
-    () => true,
-  );
+  const waits = unlessRefused(() => parseFlag(textOf(entry.data.wait) ?? true)) ?? true;
   return invoked && !waits ? [invoked] : listsIn(invoked ?? entry).flat();
 }
 
@@ -130,7 +128,7 @@ function unpricedReaders(jobs: Entry[], models: ReturnType<typeof modelsIn>): Co
 export function referenceComplaints(data: Data, isOngoingType: (type: unknown) => boolean): Complaint[] {
   const jobs = entriesAt(data.jobs, ['jobs']);
   const known = byName(jobs);
-  const everything = jobs.flatMap((job) => [job, ...descendants(job)]);
+  const everything = jobs.flatMap((job) => withDescendants(job));
   const models = modelsIn(data.jobs);
   const links = (key: string): Link[] => everything.flatMap((entry) => linksAt(entry, key));
   const invoked = (job: Entry): Link[] => descendants(job).flatMap((entry) => linksAt(entry, 'job'));

@@ -18,7 +18,8 @@ import {
   type YAMLSeq,
 } from 'yaml';
 import { orElse } from '../base/input-error.ts';
-import { type Edit, withValue } from './edit.ts';
+import { once } from '../base/once.ts';
+import { type Edit, withEdits, withValue } from './edit.ts';
 import { folderLinks } from './outline.ts';
 import { type Path, valueAt } from './path.ts';
 import { readSource } from './source.ts';
@@ -100,22 +101,17 @@ function spliced(text: string, data: unknown, edits: readonly Edit[], render: Re
 
 /** Reads a file once, and then only the jobs that edits touch: a large file takes long to parse. */
 export class Rewriter {
-  private parsed: { data: unknown; jobs: unknown } | undefined;
+  private readonly file = once(() => ({
+    data: readSource(this.text, '').data,
+    jobs: parseDocument(this.text, { stringKeys: true }).get('jobs', true),
+  }));
 
   constructor(private readonly text: string) {}
-
-  private get file(): { data: unknown; jobs: unknown } {
-    this.parsed ??= {
-      data: readSource(this.text, '').data,
-      jobs: parseDocument(this.text, { stringKeys: true }).get('jobs', true),
-    };
-    return this.parsed;
-  }
 
   /** The text with the edits made; nothing if they would change anything else, as through an anchor that others share. */
   rewrite(edits: readonly Edit[]): string | undefined {
     const rewritten = this.unchecked(edits);
-    const wanted = edits.reduce((data, { path, value }) => withValue(data, path, value), this.file.data);
+    const wanted = withEdits(this.file().data, edits);
     const readsBack = (): boolean => dequal(readSource(rewritten!, '').data, wanted);
     return rewritten !== undefined && orElse(readsBack, () => false) ? rewritten : undefined;
   }
@@ -126,7 +122,7 @@ export class Rewriter {
   }
 
   private unchecked(edits: readonly Edit[]): string | undefined {
-    const { data, jobs } = this.file;
+    const { data, jobs } = this.file();
     if (folderLinks(data).length > 0 && edits.some(({ path }) => path[0] === 'jobs')) return undefined;
     const render = /^\s*\{\s*"/.test(this.text) ? JSON.stringify : inline;
     const jobAt = (index: unknown): unknown => isSeq(jobs) && jobs.items[index as number];
@@ -146,7 +142,7 @@ export class Rewriter {
       const held = valueAt(data, ['jobs', index]);
       const piece = spliced(lead + text.slice(from, to), job.flow ? held : [held], inJob, render);
       text = text.slice(0, from) + piece.slice(lead.length) + text.slice(to);
-      current = own.reduce((edited, { path, value }) => withValue(edited, path, value), current);
+      current = withEdits(current, own);
     }
     return text;
   }

@@ -1,7 +1,7 @@
 import { least } from 'd3-array';
 import { distance } from 'fastest-levenshtein';
 import { formatList } from '../base/format.ts';
-import { InputError } from '../base/input-error.ts';
+import { refuse } from '../base/input-error.ts';
 
 const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '');
 
@@ -35,8 +35,5 @@ export function unknown(what: string, word: string, candidates: readonly string[
 }
 
 /** One of `values`, however it is spelt. */
-export function chosen<T extends string>(what: string, typed: string, values: readonly T[]): T {
-  const value = spelledAs(typed, values);
-  if (value === undefined) throw new InputError(unknown(what, typed, values));
-  return value;
-}
+export const chosen = <T extends string>(what: string, typed: string, values: readonly T[]): T =>
+  spelledAs(typed, values) ?? refuse(unknown(what, typed, values));

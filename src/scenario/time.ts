@@ -1,9 +1,11 @@
 /** Dates, times of day and zones. A "wall" time is a local date-time held as if it were UTC. */
+
 import { tzOffset } from '@date-fns/tz/tzOffset';
 import cldr from 'cldr-core/supplemental/windowsZones.json' with { type: 'json' };
+import { refuse } from '../base/input-error.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../base/time.ts';
 import { quote, spelledAs, unknown } from './suggest.ts';
-import { parseDuration, refuse, type Typed } from './units.ts';
+import { parseDuration, type Typed } from './units.ts';
 
 const WINDOWS_ZONES = new Map(
   cldr.supplemental.windowsZones.mapTimezones

@@ -1,14 +1,10 @@
 /** The strict grammar of numbers, durations and sizes. Each parser gives a number or throws an `InputError`. */
-import { InputError } from '../base/input-error.ts';
+import { refuse } from '../base/input-error.ts';
 import { LIMITS } from '../base/limits.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../base/time.ts';
 import { quote } from './suggest.ts';
 
 export type Typed = string | number | boolean;
-
-export function refuse(message: string): never {
-  throw new InputError(message);
-}
 
 /** Digits with a decimal point or comma, or grouped in threes. `1,500` is fifteen hundred; `1,5` is one and a half. */
 function digits(text: string): number {

@@ -1,11 +1,11 @@
 import { bisector, range, sum } from 'd3-array';
 import { formatNumber } from '../base/format.ts';
+import { refuse } from '../base/input-error.ts';
 import { LIMITS, LONG_RUN_MS } from '../base/limits.ts';
 import { DAY, WEEK } from '../base/time.ts';
 import { type Sku, skuNamed } from '../fabric/skus.ts';
 import type { Schedule } from '../scenario/schedule.ts';
 import type { CapacitySettings } from '../scenario/schema/settings.ts';
-import { refuse } from '../scenario/units.ts';
 
 export interface CapacityState {
   atMs: number;

@@ -1,6 +1,7 @@
 /** What the reader has chosen, in words and as options of the command line. */
 
 import { formatList, formatNumber, formatShift, round } from '../base/format.ts';
+import { refuse } from '../base/input-error.ts';
 import { MINUTE } from '../base/time.ts';
 import { shifted } from '../planning/advise/shift-schedule.ts';
 import type { Choices } from '../report/html/what-if.ts';
@@ -8,7 +9,6 @@ import { type Edit, jobTarget, skuEdits } from '../scenario/edit.ts';
 import type { Path } from '../scenario/path.ts';
 import { quote } from '../scenario/suggest.ts';
 import { labelOf } from '../scenario/tenant.ts';
-import { refuse } from '../scenario/units.ts';
 import { calendarOfScenario } from '../simulation/timetable.ts';
 import type { Scenario } from '../workloads/scenario.ts';
 import type { WhatIfModel } from './model.ts';

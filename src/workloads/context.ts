@@ -1,5 +1,4 @@
-import { formatNumber } from '../base/format.ts';
-import { InputError } from '../base/input-error.ts';
+import { refuseMoreThan } from '../base/input-error.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { Reason, Wait } from '../base/reasons.ts';
 import type { CapacitySpec } from '../engine/capacity/capacity.ts';
@@ -211,12 +210,8 @@ export class Context {
 
   /** The keys that every node has, under the scenario's assumptions. */
   node(place: Place, traits: Traits): NodeBase {
-    if (this.soFar.nodes >= LIMITS.parts) {
-      const most = formatNumber(LIMITS.parts);
-      throw new InputError(
-        `More than ${most} jobs, activities and queries, with invoked ones, which is fabplan's limit.`,
-      );
-    }
+    if (this.soFar.nodes >= LIMITS.parts)
+      refuseMoreThan(LIMITS.parts, 'jobs, activities and queries, with invoked ones');
     const reporting = this.assume('reporting');
     const streams = reporting === 'by-workload' ? traits.streams : reporting === 'while-running';
     const node = plainNode(this.soFar.nodes++, place, traits);

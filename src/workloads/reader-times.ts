@@ -1,10 +1,11 @@
 /** The hours and days in which people read reports. */
 
+import { refuse } from '../base/input-error.ts';
 import { DAY, HOUR } from '../base/time.ts';
 import { type CronRule, parseCron } from '../scenario/cron.ts';
 import { quote } from '../scenario/suggest.ts';
 import { parseTimeOfDay } from '../scenario/time.ts';
-import { refuse, type Typed } from '../scenario/units.ts';
+import type { Typed } from '../scenario/units.ts';
 
 export interface Hours {
   fromMs: number;

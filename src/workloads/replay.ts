@@ -2,6 +2,7 @@
 
 import { bisectLeft, sum } from 'd3-array';
 import { formatNumber } from '../base/format.ts';
+import { refuse } from '../base/input-error.ts';
 import type { Note } from '../base/reasons.ts';
 import { CARRYFORWARD, INTERACTIVE, mapColumns, type Recording } from '../base/recording.ts';
 import { DAY } from '../base/time.ts';
@@ -21,7 +22,6 @@ import type { Settings } from '../scenario/schema/settings.ts';
 import { amounts } from '../scenario/schema/shared.ts';
 import { quote } from '../scenario/suggest.ts';
 import { formatWall, instantOf, toWall } from '../scenario/time.ts';
-import { refuse } from '../scenario/units.ts';
 import { NEVER_REJECTED } from './context.ts';
 import { workload } from './workload.ts';
 

@@ -2,7 +2,7 @@
 
 import { max, sort, sum } from 'd3-array';
 import { formatNumber } from '../base/format.ts';
-import { orElse } from '../base/input-error.ts';
+import { unlessRefused } from '../base/input-error.ts';
 import { remembered } from '../base/once.ts';
 import type { Reason } from '../base/reasons.ts';
 import { DAY, HOUR, SECOND } from '../base/time.ts';
@@ -112,10 +112,7 @@ export const reports = workload({
     if (has(data, 'every', 'cron', 'after', 'schedules'))
       complain('Reports take hours and days in place of a schedule.');
     if (has(data, 'peak') && has(data, 'profile')) complain('Use either peak or profile, not both.', 'profile');
-    const hours = orElse(
-      () => parseHours(textOf(data.hours) ?? USUAL_HOURS),
-      () => undefined,
-    );
+    const hours = unlessRefused(() => parseHours(textOf(data.hours) ?? USUAL_HOURS));
     if (!hours || !Array.isArray(data.profile)) return;
     const count = Math.ceil(hours.ms / HOUR);
     if (![count, 24].includes(data.profile.length))

@@ -1,10 +1,10 @@
-import { readOption } from '../../base/input-error.ts';
+import { readOption, refuse } from '../../base/input-error.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { toJson } from '../../report/json.ts';
 import { commandFor } from '../../report/views/phrases.ts';
 import type { SizingInputs } from '../../scenario/medallion.ts';
 import { chosen } from '../../scenario/suggest.ts';
-import { parsePercent, parseSize, parseWhole, refuse } from '../../scenario/units.ts';
+import { parsePercent, parseSize, parseWhole } from '../../scenario/units.ts';
 import type { CommandDefinition } from '../command.ts';
 
 type SizingFlags = Partial<Record<keyof SizingInputs, string>>;

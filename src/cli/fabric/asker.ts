@@ -24,13 +24,12 @@ export async function required<T>(api: Connection, what: string, read: Promise<T
 
 /** Asks about a workspace that has been read once. */
 export class Asker {
-  readonly api: Connection;
-  readonly id: string;
   readonly path: string;
 
-  constructor(api: Connection, id: string) {
-    this.api = api;
-    this.id = id;
+  constructor(
+    readonly api: Connection,
+    readonly id: string,
+  ) {
     this.path = `/workspaces/${pathPart(id)}`;
   }
 

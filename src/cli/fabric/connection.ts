@@ -63,15 +63,13 @@ async function bodyOf(response: Response, name: string): Promise<unknown> {
 export class Connection {
   readonly name: string;
   readonly url: string;
-  private readonly options: ConnectionOptions;
   private readonly limit = pLimit(API_LIMITS.requestsAtOnce);
   private token: Promise<Token>;
   /** Throttling is per caller, so every request waits when one is told to. */
   private calm: Promise<unknown> = Promise.resolve();
   private pauses = 0;
 
-  constructor(options: ConnectionOptions) {
-    this.options = options;
+  constructor(private readonly options: ConnectionOptions) {
     this.name = options.name;
     this.url = options.url;
     this.token = Promise.resolve(options.token);

@@ -56,17 +56,11 @@ export async function followCalls(asker: Asker, items: LiveItem[], mostRuns: num
         }),
       );
       await follow(
-        sample.flatMap(({ childActivities = [] }) => childActivities),
+        sample.flatMap((call) => call.childActivities ?? []),
         depth + 1,
       );
     }
   }
-  await Promise.all(
-    items.map(({ runs = [] }) =>
-      follow(
-        runs.flatMap(({ activities = [] }) => activities),
-        0,
-      ),
-    ),
-  );
+  const activitiesIn = ({ runs = [] }: LiveItem): ActivityRun[] => runs.flatMap(({ activities = [] }) => activities);
+  await Promise.all(items.map((item) => follow(activitiesIn(item), 0)));
 }

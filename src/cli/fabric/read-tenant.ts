@@ -1,7 +1,8 @@
 /** Finds workspaces, and reads them and their capacities. Every request is a question: nothing in the tenant changes. */
+
 import pLimit from 'p-limit';
-import { formatNumber } from '../../base/format.ts';
-import { InputError, refuseFile } from '../../base/input-error.ts';
+import { InputError, refuseFile, refuseMoreThan } from '../../base/input-error.ts';
+import { once } from '../../base/once.ts';
 import { namer, safeName } from '../../import/definition/names.ts';
 import { DEFINITION_LIMITS, textAt, wordAt } from '../../import/definition/read.ts';
 import { type LiveCapacity, type LiveItem, type LiveWorkspace, Unread } from '../../import/fabric/history.ts';
@@ -68,11 +69,7 @@ async function readSpark(asker: Asker, items: LiveItem[], problems: string[]) {
 }
 
 async function findWorkspaces(api: Connection, given: string[]) {
-  let listed: Promise<unknown[]> | undefined;
-  const list = (): Promise<unknown[]> => {
-    listed ??= getAll(api, '/workspaces');
-    return listed;
-  };
+  const list = once(() => getAll(api, '/workspaces'));
   const ids = new Set<string>();
   for (const each of given) ids.add(await idOf(each, () => required(api, 'the list of workspaces', list())));
   const found = [];
@@ -84,8 +81,7 @@ async function findWorkspaces(api: Connection, given: string[]) {
     const name = uniqueName(nameOf(about));
     const rows = await required(api, `the items of ${name}`, getAll(api, `${asker.path}/items`));
     total += rows.length;
-    if (total > DEFINITION_LIMITS.items)
-      throw new InputError(`More than ${formatNumber(DEFINITION_LIMITS.items)} items, which is fabplan's limit.`);
+    if (total > DEFINITION_LIMITS.items) refuseMoreThan(DEFINITION_LIMITS.items, 'items');
     found.push({ asker, name, capacityId: wordAt(about, 'capacityId'), rows });
   }
   const all = await orUnread(list());

@@ -1,7 +1,9 @@
 /** Signs in to both APIs, and reads the workspaces. This is all of fabplan that uses the network. */
+
 import { setMaxListeners } from 'node:events';
 import { plural } from '../../base/format.ts';
 import { InputError } from '../../base/input-error.ts';
+import { once } from '../../base/once.ts';
 import { type LiveWorkspace, Unread } from '../../import/fabric/history.ts';
 import type { Host } from '../host.ts';
 import { withProgress } from '../progress.ts';
@@ -37,14 +39,12 @@ export async function readWorkspaces(
       signal,
       say,
     });
-  let toPowerBi: Promise<Connection | Unread> | undefined;
-  const powerBi = (): Promise<Connection | Unread> => {
-    toPowerBi ??= connect(POWER_BI).catch((error) => {
+  const powerBi = once(() =>
+    connect(POWER_BI).catch((error) => {
       if (error instanceof InputError) return new Unread(error.message);
       throw error;
-    });
-    return toPowerBi;
-  };
+    }),
+  );
   const api = await connect(FABRIC);
   try {
     return await withProgress(host, 'Reading', (report) => {

@@ -1,7 +1,8 @@
 /** `import fabric`, from its options to its file. Nothing is written until all has been read. */
+
 import { existsSync } from 'node:fs';
 import { sum } from 'd3-array';
-import { InputError, orElse, readOption, refuseFile } from '../../base/input-error.ts';
+import { InputError, orElse, readOption, refuse, refuseFile } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { SECOND } from '../../base/time.ts';
 import { countOf, type ReadText, textAt } from '../../import/definition/read.ts';
@@ -16,7 +17,6 @@ import type { FabricImport } from '../../result/fabric-import.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import { readSource } from '../../scenario/source.ts';
 import { formatWall, toWall } from '../../scenario/time.ts';
-import { refuse } from '../../scenario/units.ts';
 import { simulate } from '../../simulation/simulate.ts';
 import { validate } from '../../workloads/parse.ts';
 import { pathFrom, pathIn, readText, slashed } from '../files.ts';

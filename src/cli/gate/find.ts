@@ -1,9 +1,10 @@
 /** Turns files, folders and globs into the files that may be scenarios. */
+
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { sort } from 'd3-array';
 import { globSync } from 'tinyglobby';
-import { orElse, type Problem } from '../../base/input-error.ts';
+import { orElse, type Problem, unlessRefused } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { isSomethingElse } from '../../planning/gate/is-scenario-file.ts';
 import { readSource } from '../../scenario/source.ts';
@@ -65,7 +66,7 @@ export function findFiles(paths: string[], exclude: string[], problems: Problem[
 
 /** Whether a file is surely something other than a scenario; nothing, if it cannot be read. */
 export function isOtherFile(file: string): boolean | undefined {
-  return collectProblems([], () => {
+  return unlessRefused(() => {
     const text = readText(file, 2 * LIMITS.scenarioBytes);
     // `check . --format json > result.json` finds its own output, still empty.
     return (text === '' && /\.json$/i.test(file)) || isSomethingElse(readSource(text, file).data);

@@ -2,12 +2,13 @@
  * A trigger's recurrence, as the scenario's rules.
  * From https://learn.microsoft.com/azure/data-factory/concepts-pipeline-execution-triggers.
  */
+
 import { range } from 'd3-array';
+import { refuse } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { DAY, HOUR, MINUTE, WEEK } from '../../base/time.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import { formatWall } from '../../scenario/time.ts';
-import { refuse } from '../../scenario/units.ts';
 import { durationText } from '../definition/placeholders.ts';
 import { countOf, textAt, unlessEmpty, wordAt } from '../definition/read.ts';
 import { cronsAt, DAY_NAMES, weekday } from '../definition/timing.ts';

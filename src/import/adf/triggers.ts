@@ -1,13 +1,14 @@
 /** Triggers, as the schedules of the pipelines that they start. */
 
+import { refuse, unlessRefused } from '../../base/input-error.ts';
 import { LIMITS, LONG_RUN_MS } from '../../base/limits.ts';
 import { DAY } from '../../base/time.ts';
 import type { TriggerImport } from '../../result/adf-import.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import { formatWall, parseZone, toWall } from '../../scenario/time.ts';
-import { parseDuration, refuse } from '../../scenario/units.ts';
+import { parseDuration } from '../../scenario/units.ts';
 import { safeName } from '../definition/names.ts';
-import { type AddNote, ifReadable, listAt, mappingAt, textAt, wordAt } from '../definition/read.ts';
+import { type AddNote, listAt, mappingAt, textAt, wordAt } from '../definition/read.ts';
 import {
   type ConvertedSchedule,
   commonestZone,
@@ -98,7 +99,7 @@ export class Triggers {
   /** The zone that most started triggers use. */
   usualZone(): string {
     const started = [...this.outcomes.keys()].filter((each) => typeOf(each) === 'schedule' && this.isStarted(each));
-    return commonestZone(started.map(zoneOf).filter((zone) => ifReadable(() => parseZone(zone))));
+    return commonestZone(started.map(zoneOf).filter((zone) => unlessRefused(() => parseZone(zone))));
   }
 
   private convert(trigger: FactoryResource, startMs: number, note: AddNote): ConvertedSchedule {

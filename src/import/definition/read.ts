@@ -60,9 +60,6 @@ export const orStandIn = <T, U>(read: () => T, note: AddNote, standIn: U): T | U
     return standIn;
   });
 
-/** What `read` gives, or nothing if it finds the input bad. */
-export const ifReadable = <T>(read: () => T): T | undefined => orElse(read, () => undefined);
-
 export const textAt = (data: unknown, ...path: Path): string => textOf(valueAt(data, path)) ?? '';
 
 /** For the names of types, states and ids, whose case varies. */

@@ -1,18 +1,17 @@
 /** A schedule as the scenario writes it, whichever service defined it. */
 
 import { greatest, groups, sort } from 'd3-array';
-import { orElse } from '../../base/input-error.ts';
+import { orElse, refuse, unlessRefused } from '../../base/input-error.ts';
 import type { Data } from '../../scenario/path.ts';
 import { instantOf, parseDateTime, parseZone } from '../../scenario/time.ts';
-import { refuse } from '../../scenario/units.ts';
 import { placeholder, unknownSchedule } from './placeholders.ts';
-import { type AddNote, countEach, ifReadable, unlessEmpty, wordAt } from './read.ts';
+import { type AddNote, countEach, unlessEmpty, wordAt } from './read.ts';
 
 export const DAY_NAMES = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 
 /** Parses a value. The parser's own message is replaced, since it would quote the file. */
 export const readValue = <T>(what: string, parse: (text: string) => T, text: string): T =>
-  ifReadable(() => parse(text)) ?? refuse(`its ${what} cannot be read`);
+  unlessRefused(() => parse(text)) ?? refuse(`its ${what} cannot be read`);
 
 export const commonestZone = (zones: string[]): string =>
   greatest(countEach(zones), ([, count]) => count)?.[0] ?? 'UTC';

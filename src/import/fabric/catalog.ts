@@ -1,8 +1,8 @@
 /** The items of live workspaces as a catalog: from the service alone, or from Git with the service's schedules. */
 
-import { refuseFile } from '../../base/input-error.ts';
+import { refuseFile, unlessRefused } from '../../base/input-error.ts';
 import { namer, safeName } from '../definition/names.ts';
-import { ifReadable, listAt, type ReadText } from '../definition/read.ts';
+import { listAt, type ReadText } from '../definition/read.ts';
 import { ItemCatalog, WorkspaceItem } from '../workspace/items.ts';
 import { isEnabled } from '../workspace/schedules.ts';
 import { SCHEDULES } from './files.ts';
@@ -89,7 +89,7 @@ function pairsOf(folder: ItemCatalog, workspace: LiveWorkspace): Map<WorkspaceIt
 }
 
 const hasScheduleOn = (item: WorkspaceItem): boolean =>
-  ifReadable(() => listAt(item.json(SCHEDULES), 'schedules').some(isEnabled)) ?? true;
+  unlessRefused(() => listAt(item.json(SCHEDULES), 'schedules').some(isEnabled)) ?? true;
 
 /** Only the service knows which schedules are on. A scenario that follows the folder keeps those that Git has on. */
 function takeSchedules(item: WorkspaceItem, own: LiveItem, files: LiveFiles, link: boolean): void {

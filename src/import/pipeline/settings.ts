@@ -1,12 +1,13 @@
 /** An activity's settings, any of which may be an expression that only a run can evaluate. */
 
 import { formatList, formatNumber } from '../../base/format.ts';
+import { unlessRefused } from '../../base/input-error.ts';
 import { SECOND } from '../../base/time.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { type Data, isMapping, valueAt } from '../../scenario/path.ts';
 import { parseDuration } from '../../scenario/units.ts';
 import { durationText, placeholder } from '../definition/placeholders.ts';
-import { type AddNote, countOf, ifReadable, textAt } from '../definition/read.ts';
+import { type AddNote, countOf, textAt } from '../definition/read.ts';
 
 const { timeoutMs, defaultActivityTimeoutMs, defaultRetryIntervalMs, forEachItems } = FABRIC_LIMITS;
 const DEFAULT_POLICY: Data = {
@@ -86,7 +87,7 @@ export class ActivitySettings {
   }
 
   timeout(setting: unknown): unknown {
-    const read: ReadNumber = (value) => ifReadable(() => parseDuration(textAt(value))) || undefined;
+    const read: ReadNumber = (value) => unlessRefused(() => parseDuration(textAt(value))) || undefined;
     return this.get(setting, read, defaultActivityTimeoutMs, (ms) => durationText(Math.min(ms, timeoutMs)));
   }
 

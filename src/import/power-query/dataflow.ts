@@ -1,11 +1,10 @@
 /** A Dataflow Gen2: the queries of `mashup.pq`, with the settings of `queryMetadata.json`. */
-import { InputError } from '../../base/input-error.ts';
+import { InputError, refuse } from '../../base/input-error.ts';
 import { canPartition } from '../../fabric/dataflow-settings.ts';
 import { blockingSteps } from '../../fabric/fast-copy.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { type Destination, isDatabase } from '../../fabric/sources.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
-import { refuse } from '../../scenario/units.ts';
 import { acyclicLinks } from '../definition/acyclic-links.ts';
 import { destinationNamed, isFile } from '../definition/connectors.ts';
 import { namer } from '../definition/names.ts';

@@ -1,7 +1,8 @@
 /** Parses a Power Query document with Microsoft's parser, and keeps what tells sources and steps apart. */
+
 import { DefaultSettings, type Language, TaskUtils } from '@microsoft/powerquery-parser';
 import { formatNumber } from '../../base/format.ts';
-import { refuse } from '../../scenario/units.ts';
+import { refuse } from '../../base/input-error.ts';
 import { DEFINITION_LIMITS } from '../definition/read.ts';
 
 type Lexeme = Language.Token.Token;

@@ -1,7 +1,8 @@
 /** Reads one column's cells. Its complaints are worded to follow the name of the cell. */
+
 import { formatNumber } from '../../base/format.ts';
+import { refuse } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { refuse } from '../../scenario/units.ts';
 import { readDate, readTimeOfDay, spreadsheetTime } from './dates.ts';
 import { type ColumnSpec, TABLE_LIMITS, type TextColumn } from './layout.ts';
 import { plainNumber, readNumber } from './numbers.ts';

@@ -1,7 +1,6 @@
 import Papa from 'papaparse';
 import { formatNumber } from '../../base/format.ts';
-import { located } from '../../base/input-error.ts';
-import { refuse } from '../../scenario/units.ts';
+import { located, refuse } from '../../base/input-error.ts';
 import { type DataTable, TABLE_LIMITS, type TableLayout, type TableRequest } from './layout.ts';
 import { findSheet, type SheetReader } from './sheet.ts';
 

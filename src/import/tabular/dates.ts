@@ -1,8 +1,7 @@
 /** Dates and times as any locale, spreadsheet or query tool writes them. */
-import { orElse } from '../../base/input-error.ts';
+import { orElse, refuse } from '../../base/input-error.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/time.ts';
 import { parseTimeOfDay, toInstants } from '../../scenario/time.ts';
-import { refuse } from '../../scenario/units.ts';
 
 /** The instant under each order of day and month that the text allows. */
 type ByOrder = [mdy?: number, dmy?: number];

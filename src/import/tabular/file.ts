@@ -1,10 +1,10 @@
 /** One file, of whatever format its first bytes show, as tables. */
+
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { fileError } from '../../base/file-error.ts';
-import { located } from '../../base/input-error.ts';
+import { located, refuse } from '../../base/input-error.ts';
 import { quote } from '../../scenario/suggest.ts';
-import { refuse } from '../../scenario/units.ts';
 import { readCsv } from './csv.ts';
 import { readJson } from './json.ts';
 import type { DataTable, TableLayout, TableRequest } from './layout.ts';

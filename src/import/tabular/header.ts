@@ -1,7 +1,8 @@
 /** Tells which layout a header belongs to, and where its columns are. */
+
 import { formatList } from '../../base/format.ts';
+import { refuse } from '../../base/input-error.ts';
 import { quote, unknown } from '../../scenario/suggest.ts';
-import { refuse } from '../../scenario/units.ts';
 import { type RawCell, textOf } from './column.ts';
 import { TABLE_LIMITS, type TableHeader, type TableLayout, type TableRequest } from './layout.ts';
 

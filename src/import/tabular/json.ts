@@ -1,6 +1,5 @@
 /** JSON and JSON Lines. */
-import { InputError, located, refuseFile } from '../../base/input-error.ts';
-import { refuse } from '../../scenario/units.ts';
+import { InputError, located, refuse, refuseFile } from '../../base/input-error.ts';
 import { type DataTable, TABLE_LIMITS, type TableLayout, type TableRequest } from './layout.ts';
 import { JsonTables, parsed } from './records.ts';
 

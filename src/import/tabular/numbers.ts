@@ -1,6 +1,6 @@
 /** Numbers as any locale writes them. */
+import { refuse } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { refuse } from '../../scenario/units.ts';
 
 const WITH_POINT = /^(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)$/i;
 const WITH_COMMA = /^(?:[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?|(?:\d+(?:,\d*)?|,\d+)(?:e[+-]?\d+)?)$/i;

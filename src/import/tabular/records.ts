@@ -1,6 +1,6 @@
 /** JSON records: flat, in an event's envelope, or in lists inside a query's result. */
+import { refuse, refuseMoreThan } from '../../base/input-error.ts';
 import { isMapping } from '../../scenario/path.ts';
-import { refuse } from '../../scenario/units.ts';
 import type { RawCell } from './column.ts';
 import { findHeader } from './header.ts';
 import { type DataTable, TABLE_LIMITS, type TableLayout, type TableRequest } from './layout.ts';
@@ -49,8 +49,7 @@ export class JsonTables<Layout extends TableLayout> {
     const { builders, request } = this;
     const keySet = keys.join();
     if (!builders.has(keySet)) {
-      if (builders.size >= TABLE_LIMITS.keySets)
-        refuse(`More than ${TABLE_LIMITS.keySets} different sets of keys, which is fabplan's limit.`);
+      if (builders.size >= TABLE_LIMITS.keySets) refuseMoreThan(TABLE_LIMITS.keySets, 'different sets of keys');
       const header = findHeader([keys], request);
       builders.set(keySet, header && new TableBuilder(request, header, 'json'));
     }

@@ -1,5 +1,5 @@
 /** The rows of a CSV file or a worksheet: a table, or events with their JSON in a `data` column. */
-import { refuse } from '../../scenario/units.ts';
+import { refuse } from '../../base/input-error.ts';
 import { type RawCell, textOf } from './column.ts';
 import { findHeader } from './header.ts';
 import type { DataTable, TableLayout, TableRequest } from './layout.ts';

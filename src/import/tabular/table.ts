@@ -1,8 +1,6 @@
 /** Collects the rows under one header into columns. Cells that no field names are kept only as hashes. */
-import { formatNumber } from '../../base/format.ts';
-import { InputError, refuseFile } from '../../base/input-error.ts';
+import { InputError, refuse, refuseFile, refuseMoreThan } from '../../base/input-error.ts';
 import { quote } from '../../scenario/suggest.ts';
-import { refuse } from '../../scenario/units.ts';
 import { ColumnReader, hashOf, type RawCell, textOf } from './column.ts';
 import { looksLikeDate } from './dates.ts';
 import { requireColumns } from './header.ts';
@@ -82,8 +80,7 @@ export class TableBuilder<Layout extends TableLayout> {
       refuse(
         `This row has ${row.length} cells, and the header ${titles.length}. Is a value with a separator unquoted?`,
       );
-    if (++this.length > TABLE_LIMITS.rows)
-      refuse(`More than ${formatNumber(TABLE_LIMITS.rows)} rows, which is fabplan's limit.`);
+    if (++this.length > TABLE_LIMITS.rows) refuseMoreThan(TABLE_LIMITS.rows, 'rows');
     for (const { at, reader } of this.columns) {
       try {
         reader.add(row[at], line);

@@ -1,8 +1,9 @@
 /** A zip archive of XML files, as a workbook is. Each file is read as a stream. */
+
 import { type Attributes, type Decode, Parser } from 'saxen';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { formatNumber } from '../../base/format.ts';
-import { refuse } from '../../scenario/units.ts';
+import { refuse } from '../../base/input-error.ts';
 
 export const refuseWorkbook = (): never =>
   refuse('This is not a workbook that can be read. Save it again as .xlsx or CSV.');

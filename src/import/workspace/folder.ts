@@ -4,12 +4,11 @@ import { basename, join, posix, resolve } from 'node:path';
 import { group } from 'd3-array';
 import { globSync } from 'tinyglobby';
 import { formatNumber } from '../../base/format.ts';
-import { orElse, refuseFile } from '../../base/input-error.ts';
+import { orElse, refuseFile, unlessRefused } from '../../base/input-error.ts';
 import { quote } from '../../scenario/suggest.ts';
 import {
   causeOf,
   DEFINITION_LIMITS,
-  ifReadable,
   isBlankId,
   listAt,
   parseJson,
@@ -109,7 +108,7 @@ export function readFolder(dir: string, read: ReadText, exclude: string[] = []):
   const entries = others
     .filter((path) => posix.basename(path) === ID_LIST)
     .map((path) => join(dir, path))
-    .flatMap((file) => listAt(ifReadable(() => parseJson(read(file, DEFINITION_LIMITS.definitionBytes), file))));
+    .flatMap((file) => listAt(unlessRefused(() => parseJson(read(file, DEFINITION_LIMITS.definitionBytes), file))));
   const listed = group(entries, (entry) => textAt(entry, 'name'));
   for (const item of items.values()) {
     identify(item, basename(resolve(dir, item.folder)));

@@ -1,13 +1,14 @@
 /** Rough runtimes of imported jobs, for keeping made-up runs apart. Results never use them. */
 
 import { sum } from 'd3-array';
+import { unlessRefused } from '../../base/input-error.ts';
 import { DAY, MINUTE, SECOND } from '../../base/time.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import type { Calendar } from '../../scenario/schedule.ts';
 import { parseDuration } from '../../scenario/units.ts';
 import { durationText, isPlaceholder, placeholder, withoutPlaceholder } from '../definition/placeholders.ts';
-import { ifReadable, textAt } from '../definition/read.ts';
+import { textAt } from '../definition/read.ts';
 import { innerRuns, schedulesOf } from './frequency.ts';
 
 /** Generous times for work that has no duration, for a session on a custom pool to start, and for any other step. */
@@ -17,7 +18,7 @@ const STEP_MS = 10 * SECOND;
 
 function durationOf({ duration }: Data): number | undefined {
   const given = withoutPlaceholder(duration);
-  return given === undefined ? given : ifReadable(() => parseDuration(textAt(valueAt(given, ['high']) ?? given)));
+  return given === undefined ? given : unlessRefused(() => parseDuration(textAt(valueAt(given, ['high']) ?? given)));
 }
 
 /** Gives a job's runtime in milliseconds. The `longest` is that on a capacity so small that nothing runs in parallel. */

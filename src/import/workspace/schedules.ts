@@ -1,13 +1,12 @@
 /** `.schedules` files, as a job's `schedules`. */
 
-import { refuseFile } from '../../base/input-error.ts';
+import { refuse, refuseFile, unlessRefused } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { DAY, MINUTE } from '../../base/time.ts';
 import type { Data } from '../../scenario/path.ts';
 import { parseTimeOfDay, parseZone } from '../../scenario/time.ts';
-import { refuse } from '../../scenario/units.ts';
 import { durationText, unknownSchedule } from '../definition/placeholders.ts';
-import { type AddNote, countOf, ifReadable, listAt, mappingAt, orStandIn, textAt, wordAt } from '../definition/read.ts';
+import { type AddNote, countOf, listAt, mappingAt, orStandIn, textAt, wordAt } from '../definition/read.ts';
 import {
   commonestZone,
   convertSchedule,
@@ -39,7 +38,7 @@ function zoneOf(schedule: unknown): string {
 
 /** The zone that most enabled schedules use. */
 export const usualZone = (items: WorkspaceItem[]): string =>
-  commonestZone(items.flatMap((item) => ifReadable(() => schedulesIn(item).filter(isEnabled).map(zoneOf)) ?? []));
+  commonestZone(items.flatMap((item) => unlessRefused(() => schedulesIn(item).filter(isEnabled).map(zoneOf)) ?? []));
 
 function monthlyDays(occurrence: Data): string {
   if (wordAt(occurrence, 'occurrenceType') !== 'ordinalweekday') {

@@ -2,7 +2,7 @@
 
 import { sum } from 'd3-array';
 import { round } from '../../base/format.ts';
-import { orElse } from '../../base/input-error.ts';
+import { unlessRefused } from '../../base/input-error.ts';
 import type { Verdict } from '../../base/outcomes.ts';
 import { SECOND, WEEK } from '../../base/time.ts';
 import type { KeyFigures } from '../../result/advice.ts';
@@ -12,7 +12,7 @@ import { type Compiled, compile, prepare } from '../../simulation/compile.ts';
 import { isMissed } from '../../simulation/expectations.ts';
 import { type EvaluateOptions, type Evaluation, evaluate } from '../../simulation/score.ts';
 import { isOngoingType } from '../../workloads/index.ts';
-import { editsOf, hasFailures, type IdeaEffect } from './idea.ts';
+import { editsOf, hasFailures, type Idea, type IdeaEffect } from './idea.ts';
 import type { Variants } from './variants.ts';
 
 export interface JobFigures {
@@ -42,6 +42,11 @@ export interface Assessment extends ComparedOutcome, Evaluation {
   compiled: Compiled;
   /** Set if trials were drawn. */
   odds?: Odds;
+}
+
+export interface Attempt<T = Assessment> {
+  idea: Idea;
+  after: T;
 }
 
 /** Totals are those of the horizon, or of an average week of the long run. */
@@ -103,12 +108,7 @@ export function judgeIdeas<T extends ComparedOutcome>(
   judge: (compiled: Compiled) => T | undefined,
 ): T | undefined {
   const scenario = variants.whole(editsOf(ideas));
-  const outcome =
-    scenario &&
-    orElse(
-      () => judge(compile(prepare(scenario), { sampler: () => lean })),
-      () => undefined,
-    );
+  const outcome = scenario && unlessRefused(() => judge(compile(prepare(scenario), { sampler: () => lean })));
   return outcome && { ...outcome, thinned: ideas.flatMap(({ thins }) => thins ?? []) };
 }
 

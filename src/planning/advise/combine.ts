@@ -2,16 +2,11 @@
 
 import { APPEND, type Edit } from '../../scenario/edit.ts';
 import { startsWith } from '../../scenario/path.ts';
-import { type Assessment, assess, type ComparedOutcome, hasTrouble, isOnlyLoad } from './assessment.ts';
+import { type Assessment, type Attempt, assess, type ComparedOutcome, hasTrouble, isOnlyLoad } from './assessment.ts';
 import { compare, improves, isClearGain } from './gains.ts';
 import type { Idea } from './idea.ts';
 import { timetableFor } from './timetable-idea.ts';
 import type { Variants } from './variants.ts';
-
-export interface Attempt<T = Assessment> {
-  idea: Idea;
-  after: T;
-}
 
 export interface Combination<T = Assessment> {
   ideas: Idea[];

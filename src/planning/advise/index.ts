@@ -10,9 +10,9 @@ import { compile, prepare } from '../../simulation/compile.ts';
 import { confidenceExpectation } from '../../simulation/confidence.ts';
 import { placeholdersOf } from '../../simulation/placeholders.ts';
 import { evaluate } from '../../simulation/score.ts';
-import { type Assessment, assess, assessmentOf, periodSeconds } from './assessment.ts';
+import { type Assessment, type Attempt, assess, assessmentOf, periodSeconds } from './assessment.ts';
 import { rangeCautions } from './cautions.ts';
-import { type Attempt, areAlternatives, type Combination } from './combine.ts';
+import { areAlternatives, type Combination } from './combine.ts';
 import { isClearGain, isSafe } from './gains.ts';
 import { editsOf, type Idea } from './idea.ts';
 import { largerSku } from './larger-sku.ts';
@@ -120,13 +120,7 @@ export function advise(
       ideas.length > 0
         ? { titles: ideas.map(({ title }) => title), ...outcomeOf(ideas, after.figures, rewritten) }
         : undefined,
-    largerSku: isSolved
-      ? undefined
-      : largerSku(
-          combination,
-          unhelpful.map(({ idea }) => idea),
-          variants,
-        ),
+    largerSku: isSolved ? undefined : largerSku(combination, unhelpful, variants),
     written: false,
   };
   return { advice, rewritten };

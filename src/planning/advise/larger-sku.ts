@@ -5,7 +5,7 @@ import { F_SKUS, skuNamed } from '../../fabric/skus.ts';
 import type { LargerSku } from '../../result/advice.ts';
 import { skuEdits } from '../../scenario/edit.ts';
 import { capacityEntries } from '../../scenario/tenant.ts';
-import { type Assessment, assess, isAmong } from './assessment.ts';
+import { type Assessment, type Attempt, assess, isAmong } from './assessment.ts';
 import { type Combination, clashes } from './combine.ts';
 import type { Idea } from './idea.ts';
 import { holds, withOdds } from './risk.ts';
@@ -39,9 +39,13 @@ function simulateOn(variants: Variants, steps: number[], ideas: Idea[]): Assessm
 }
 
 /** Enlarges every capacity, a size at a time, until all trouble ends. Failing that, until a bad verdict is mended. */
-function enlargeAll({ ideas, after: today }: Combination, unhelpful: Idea[], variants: Variants): Enlarged | undefined {
+function enlargeAll(
+  { ideas, after: today }: Combination,
+  unhelpful: Attempt[],
+  variants: Variants,
+): Enlarged | undefined {
   // Some edits only help once the capacity is large enough, and others then only cost time.
-  const extra = unhelpful.find((idea) => !ideas.some((other) => clashes(idea, other)));
+  const extra = unhelpful.find(({ idea }) => !ideas.some((other) => clashes(idea, other)))?.idea;
   const ways: Pick<Enlarged, 'ideas' | 'how'>[] = [{ ideas, how: {} }];
   if (ideas.length > 0) ways.push({ ideas: [], how: { withoutEdits: true } });
   if (extra) ways.push({ ideas: [...ideas, extra], how: { also: extra.title } });
@@ -77,7 +81,7 @@ function shrunk(enlarged: Enlarged, order: number[], variants: Variants): Enlarg
 }
 
 /** The smallest larger SKU for each capacity that needs one. */
-export function largerSku(combination: Combination, unhelpful: Idea[], variants: Variants): LargerSku | null {
+export function largerSku(combination: Combination, unhelpful: Attempt[], variants: Variants): LargerSku | null {
   const enlarged = enlargeAll(combination, unhelpful, variants);
   if (!enlarged) return null;
   const { capacities } = combination.after.score;

@@ -4,7 +4,7 @@ import { max, min, pairs, range, sort } from 'd3-array';
 import { DAY, HOUR, MINUTE } from '../../base/time.ts';
 import type { JobFacts } from '../../result/facts.ts';
 import { allItems } from '../../result/simulation.ts';
-import { descendants, entriesAt } from '../../scenario/outline.ts';
+import { entriesAt, withDescendants } from '../../scenario/outline.ts';
 import { nextTimeOfDay, toWall } from '../../scenario/time.ts';
 import type { Compiled } from '../../simulation/compile.ts';
 import { inRunOrder, type Slot } from '../../simulation/timetable.ts';
@@ -24,7 +24,7 @@ const MOST_RUNS_CHECKED = 400;
 
 const isInteractive = ({ scenario, timetable }: Compiled, slot: number): boolean =>
   entriesAt([scenario.jobs[timetable.slots[slot]!.index]], [])
-    .flatMap((job) => [job, ...descendants(job)])
+    .flatMap((job) => withDescendants(job))
     .some(({ data }) => data.class === 'interactive');
 
 export class MovableJob {

@@ -1,13 +1,13 @@
 /** Judges variants on the few days that show a scenario's trouble, which is much quicker than the long run. */
 
 import { sum } from 'd3-array';
-import { orElse } from '../../base/input-error.ts';
+import { unlessRefused } from '../../base/input-error.ts';
 import { DAY } from '../../base/time.ts';
 import { type Compiled, stepsBetween } from '../../simulation/compile.ts';
 import { type Hotspots, hotspotsOf, scoreHotspots } from '../../simulation/hotspots.ts';
 import { worstSpan } from '../../simulation/long-run/worst-week.ts';
 import { evaluate } from '../../simulation/score.ts';
-import { type Assessment, assessmentOf, type ComparedOutcome, isAmong, outcomeOf } from './assessment.ts';
+import { type Assessment, type Attempt, assessmentOf, type ComparedOutcome, isAmong, outcomeOf } from './assessment.ts';
 
 const MOST_DAYS = 8;
 /** A day with nothing to run takes about as long as this many steps. */
@@ -32,12 +32,12 @@ export class IdeaProbe {
   /** The scenario as this probe sees it. */
   readonly before: ComparedOutcome;
 
-  /** It is made to show the trouble of `whole`, and that of some of its variants. */
+  /** It is made to show the trouble of `whole`, and that which is left after the `attempts`. */
   constructor(
     private readonly whole: Assessment,
-    variants: Assessment[] = [],
+    attempts: Attempt[] = [],
   ) {
-    const all = [whole, ...variants];
+    const all = [whole, ...attempts.map(({ after }) => after)];
     const days = all.map(daysOf);
     const leadInMs = Math.max(...all.map(({ pass }) => pass.leadInMs));
     if (!days.includes(undefined)) this.hotspots = { days: [...new Set((days as number[][]).flat())], leadInMs };
@@ -65,7 +65,7 @@ export class IdeaProbe {
       this.hotspots
         ? outcomeOf(compiled, scoreHotspots(compiled, this.hotspots, undefined))
         : assessmentOf(compiled, evaluate(compiled));
-    return orElse(simulate, () => undefined);
+    return unlessRefused(simulate);
   }
 
   /** Whether it sees all the trouble that the whole simulation found. */

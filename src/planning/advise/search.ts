@@ -2,8 +2,8 @@
 
 import { groups, sum } from 'd3-array';
 import { formatList } from '../../base/format.ts';
-import { type Assessment, assess, type ComparedOutcome, hasTrouble, judgeIdeas } from './assessment.ts';
-import { type Attempt, type Combination, combine, withRedesigns, withTimetable } from './combine.ts';
+import { type Assessment, type Attempt, assess, type ComparedOutcome, hasTrouble, judgeIdeas } from './assessment.ts';
+import { type Combination, combine, withRedesigns, withTimetable } from './combine.ts';
 import { dataIdeas } from './data-ideas.ts';
 import { compare, improves, isClearGain, isSpeedUp, LEAST_SAVING } from './gains.ts';
 import { type Idea, jobOf, type Situation, situationOf } from './idea.ts';
@@ -62,12 +62,13 @@ function couldMatter(
 /** Where nothing is wrong, the redesign of what uses the most shows what the others would gain too. */
 function asExample([first, ...others]: Idea[]): Idea[] {
   if (!first || others.length === 0) return first ? [first] : [];
-  const targets = formatList(
-    others.map(({ target }) => target),
-    'and',
-    MOST_TARGETS,
-  );
-  return [{ ...first, cautions: [...first.cautions!, `The same could be done for ${targets}.`] }];
+  const targets = others.map(({ target }) => target);
+  return [
+    {
+      ...first,
+      cautions: [...first.cautions!, `The same could be done for ${formatList(targets, 'and', MOST_TARGETS)}.`],
+    },
+  ];
 }
 
 function ideasFor(situation: Situation, before: ComparedOutcome): Idea[] {

@@ -80,13 +80,8 @@ export function shifted(
   const all = whensOf(scenario, index).map(({ when, path: place }): Shifted | undefined => {
     const path = [...place, when.cron ? 'cron' : 'at'];
     const written = valueAt(data, [...path, 'placeholder']) ?? valueAt(data, path);
-    const value = when.cron
-      ? cronFor(
-          when.cron.times.map((time) => time + ms),
-          when.cron,
-          written,
-        )
-      : shiftedAt(when, ms, scenario);
+    const times = when.cron?.times.map((time) => time + ms);
+    const value = times ? cronFor(times, when.cron!, written) : shiftedAt(when, ms, scenario);
     if (value === undefined) return undefined;
     const moved = { ...when, ...(when.cron ? { cron: parseCron(value) } : { at: parseMoment(value) }) };
     const schedule = scheduleOf(moved, calendar);

@@ -3,7 +3,7 @@
 import { sort } from 'd3-array';
 import { formatShift, plural } from '../../base/format.ts';
 import { SECOND } from '../../base/time.ts';
-import { type Assessment, assess, hasTrouble, isOnlyLoad } from './assessment.ts';
+import { type Assessment, type Attempt, assess, hasTrouble, isOnlyLoad } from './assessment.ts';
 import { compare, isSafe, mendsTrouble } from './gains.ts';
 import type { Idea } from './idea.ts';
 import { movableJobs } from './movable-job.ts';
@@ -49,18 +49,13 @@ function ideaOf(shifts: Shifts): Idea | undefined {
  * The best timetable on top of the ideas that gave `before`, if one eases its trouble. It is searched for on a few days,
  * and then simulated whole. Trouble that is left calls for more days, or lets the jobs that found no time choose first.
  */
-export function timetableFor(
-  variants: Variants,
-  taken: Idea[],
-  before: Assessment,
-  lean: number,
-): { idea: Idea; after: Assessment } | undefined {
+export function timetableFor(variants: Variants, taken: Idea[], before: Assessment, lean: number): Attempt | undefined {
   if (!hasTrouble(before)) return undefined;
   let jobs = movableJobs(before, variants.source.data);
   if (jobs.length === 0) return undefined;
   let probe = new IdeaProbe(before);
   const budget = { steps: MOST_STEPS };
-  const found: { idea: Idea; after: Assessment }[] = [];
+  const found: Attempt[] = [];
   let hasReordered = false;
 
   for (let round = 0; round < MOST_ROUNDS && budget.steps > 0; round++) {
@@ -69,11 +64,7 @@ export function timetableFor(
     const after = idea && assess(variants, [...taken, idea], lean);
     if (after) found.push({ idea, after });
     if (after && !hasTrouble(after) && isSafe(after, before)) break;
-    if (after && !probe.shows(after))
-      probe = new IdeaProbe(
-        before,
-        found.map((each) => each.after),
-      );
+    if (after && !probe.shows(after)) probe = new IdeaProbe(before, found);
     else if (hasReordered || isOverloaded(after ?? before) || stuck.every((job, at) => job === jobs[at])) break;
     else [jobs, hasReordered] = [[...new Set([...stuck, ...jobs])], true];
   }

@@ -1,8 +1,8 @@
 /** The scenario with edits made: the whole of it, or one job on its own, which is much quicker. */
 
-import { orElse } from '../../base/input-error.ts';
+import { unlessRefused } from '../../base/input-error.ts';
 import { applyEdits, type Edit } from '../../scenario/edit.ts';
-import { descendants, entriesAt } from '../../scenario/outline.ts';
+import { entriesAt, withDescendants } from '../../scenario/outline.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
 import type { Source } from '../../scenario/source.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
@@ -31,7 +31,7 @@ export class Variants {
   /** Nothing if the edits do not make a valid scenario. */
   whole(edits: Edit[]): Scenario | undefined {
     const resolve = (): Scenario => this.file.resolve(applyEdits(this.source, edits));
-    return orElse(resolve, () => undefined);
+    return unlessRefused(resolve);
   }
 
   /** One run of a job with nothing in its way, by the path of each item in it. Nothing if the job is not valid. */
@@ -45,13 +45,13 @@ export class Variants {
       const single = this.file.resolve(applyEdits(edited, [{ path: ['jobs'], value: jobs }, { path: ['expect'] }]));
       return new Map(isolatedFigures(single, 0).map((each) => [each.item.path, each]));
     };
-    return this.singles.getOrInsertComputed(JSON.stringify([job, edits]), () => orElse(simulate, () => undefined));
+    return this.singles.getOrInsertComputed(JSON.stringify([job, edits]), () => unlessRefused(simulate));
   }
 
   private withInvoked(job: string): number[] {
     const found = new Set([this.indexes.get(job)!]);
     for (const index of found) {
-      const inside = entriesAt([this.scenario.jobs[index]], []).flatMap((job) => [job, ...descendants(job)]);
+      const inside = entriesAt([this.scenario.jobs[index]], []).flatMap((job) => withDescendants(job));
       for (const name of inside.flatMap(({ data }) => data.job ?? data.gateway ?? []))
         found.add(this.indexes.get(name)!);
     }

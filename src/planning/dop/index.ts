@@ -1,4 +1,5 @@
 import { formatNumber } from '../../base/format.ts';
+import { refuse } from '../../base/input-error.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { RULE_SETS } from '../../fabric/rules.ts';
 import { F_SKUS, LARGEST_SKU, SKU_NAMES, type Sku, skuNamed } from '../../fabric/skus.ts';
@@ -16,7 +17,7 @@ import {
 } from '../../fabric/spark.ts';
 import type { DopFacts, ShapeDop } from '../../result/dop.ts';
 import { chosen, quote } from '../../scenario/suggest.ts';
-import { parseWhole, refuse } from '../../scenario/units.ts';
+import { parseWhole } from '../../scenario/units.ts';
 
 export interface DopQuestion {
   sku?: string;

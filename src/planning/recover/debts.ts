@@ -5,11 +5,12 @@
  * flatter. Each gauge gives one point of that curve. Between two points it lies no lower than the straight line that joins
  * them, and no higher than the lines on either side.
  */
+
 import { cross, max, min, pairs, range } from 'd3-array';
 import { formatList, formatPercent } from '../../base/format.ts';
+import { refuse } from '../../base/input-error.ts';
 import { Ledger } from '../../engine/capacity/ledger.ts';
 import { BACKGROUND_TIMEPOINTS, GAUGE_TIMEPOINTS, TIMEPOINT_MS, TIMEPOINT_SECONDS } from '../../fabric/smoothing.ts';
-import { refuse } from '../../scenario/units.ts';
 import { capacityOwing, type Debt, stateOf } from './course.ts';
 import { GAUGE_FLAGS, type Incident } from './question.ts';
 

@@ -2,6 +2,7 @@
 
 import { extent, greatestIndex, min, range } from 'd3-array';
 import { round } from '../../base/format.ts';
+import { refuse } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { DAY, SECOND } from '../../base/time.ts';
 import { TOLERANCE } from '../../engine/capacity/ledger.ts';
@@ -10,7 +11,6 @@ import { F_SKUS, isFSku, type Sku } from '../../fabric/skus.ts';
 import { CLEAR, DELAY, GAUGE_TIMEPOINTS, STAGES, TIMEPOINT_SECONDS } from '../../fabric/smoothing.ts';
 import type { RecoveryFacts, RecoveryOption } from '../../result/recovery.ts';
 import { priceBasis } from '../../result/simulation.ts';
-import { refuse } from '../../scenario/units.ts';
 import { Course, capacityOwing } from './course.ts';
 import { possibleDebts } from './debts.ts';
 import { incidentOf, type RecoverQuestion } from './question.ts';

@@ -1,11 +1,11 @@
 /** What `recover` is told, as typed and as parsed. */
 
-import { readOption } from '../../base/input-error.ts';
+import { readOption, refuse } from '../../base/input-error.ts';
 import { LIST_PRICES, type Prices } from '../../fabric/prices.ts';
 import { SKU_NAMES, type Sku, skuNamed } from '../../fabric/skus.ts';
 import { TIMEPOINT_SECONDS } from '../../fabric/smoothing.ts';
 import { chosen } from '../../scenario/suggest.ts';
-import { parseDuration, parseNumber, refuse } from '../../scenario/units.ts';
+import { parseDuration, parseNumber } from '../../scenario/units.ts';
 import { pricesOf } from '../../simulation/prices.ts';
 
 export interface RecoverQuestion {

@@ -1,6 +1,6 @@
+import { refuse } from '../../base/input-error.ts';
 import { DATAFLOW_FATES } from '../../fabric/rules.ts';
 import { INTERACTIVE_TIMEPOINTS, STAGES } from '../../fabric/smoothing.ts';
-import { refuse } from '../units.ts';
 import {
   atLeastOne,
   between,

@@ -1,8 +1,8 @@
 import { min } from 'd3-array';
 import * as z from 'zod/mini';
+import { refuse } from '../../base/input-error.ts';
 import { LIST_PRICES, MIN_WAREHOUSE_CU } from '../../fabric/prices.ts';
 import { SKU_NAMES } from '../../fabric/skus.ts';
-import { refuse } from '../units.ts';
 import {
   choice,
   convert,

@@ -1,10 +1,10 @@
 /** Spark pools and ADF integration runtimes. */
 
 import * as z from 'zod/mini';
+import { refuse } from '../../base/input-error.ts';
 import { RUNTIME_TYPES } from '../../fabric/adf-prices.ts';
 import { ADF, FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { MAX_NODES, NODE_SIZES } from '../../fabric/spark.ts';
-import { refuse } from '../units.ts';
 import {
   between,
   choice,

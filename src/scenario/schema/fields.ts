@@ -1,14 +1,15 @@
 /** The pieces that the scenario's schema is built from. Each carries its own JSON Schema, and its own messages. */
+
 import * as z from 'zod/mini';
 import { formatDuration, formatList, formatNumber } from '../../base/format.ts';
-import { InputError } from '../../base/input-error.ts';
+import { InputError, refuse } from '../../base/input-error.ts';
 import { exactly, type Range } from '../../fabric/figure.ts';
 import { parseCron } from '../cron.ts';
 import { isSingle } from '../outline.ts';
 import { chosen } from '../suggest.ts';
 import { parseDateTime, parseMoment, parseTimeOfDay, parseZone } from '../time.ts';
+import type { Typed } from '../units.ts';
 import * as units from '../units.ts';
-import { refuse, type Typed } from '../units.ts';
 
 export type Schema<T> = z.ZodMiniType<T>;
 export type Shape = z.core.$ZodShape;

@@ -1,9 +1,10 @@
 /** How fast a load grows. A rate is kept as a factor for one month: 6% is 1.06. */
 
 import * as z from 'zod/mini';
+import { refuse } from '../../base/input-error.ts';
 import type { Range } from '../../fabric/figure.ts';
 import { quote } from '../suggest.ts';
-import { parsePercent, refuse, type Typed } from '../units.ts';
+import { parsePercent, type Typed } from '../units.ts';
 import { convert, mapping, optional, ranged, type Schema, scalar } from './fields.ts';
 
 const GROWTH_KINDS = ['data', 'users'] as const;

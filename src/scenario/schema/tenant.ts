@@ -1,8 +1,7 @@
 /** Several capacities, the workspaces on them, and the reservation that they share. */
 
-import { formatNumber } from '../../base/format.ts';
+import { refuseMoreThan } from '../../base/input-error.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { refuse } from '../units.ts';
 import { capacity } from './capacity.ts';
 import {
   choice,
@@ -20,9 +19,7 @@ import {
 import { FOLDER_OPTIONS, folder } from './folder.ts';
 
 const atMostNamed = <T>(entry: Schema<T>, most: number, what: string): Schema<Map<string, T>> =>
-  convert(named(entry), (all) =>
-    all.size <= most ? all : refuse(`More than ${formatNumber(most)} ${what}, which is fabplan's limit.`),
-  );
+  convert(named(entry), (all) => (all.size <= most ? all : refuseMoreThan(most, what)));
 
 export const capacities = atMostNamed(capacity, LIMITS.capacities, 'capacities');
 

@@ -1,20 +1,15 @@
 /** A pipeline that runs in Azure Data Factory or Synapse. It costs money and no CU. */
 
 import type { Check } from '../../scenario/consistency.ts';
-import { descendants, type Entry, entriesAt, listsIn } from '../../scenario/outline.ts';
+import { descendants, type Entry, entriesAt } from '../../scenario/outline.ts';
 import type { Settings } from '../../scenario/schema/settings.ts';
-import { type ActivitiesSchema, CONTAINERS } from '../pipeline/activities.ts';
+import { type ActivitiesSchema, CONTAINERS, ownActivities } from '../pipeline/activities.ts';
 import { pipeline } from '../pipeline/pipeline.ts';
 import { workload } from '../workload.ts';
 import { chargeRun } from './runtime.ts';
 
 const ADF_TYPES: Record<string, string> = { copy: 'adf-copy', activity: 'adf-activity' };
 const CONTROLS = [...CONTAINERS, 'wait', 'fail', 'invoke'];
-
-const ownActivities = (entry: Entry): Entry[] =>
-  listsIn(entry)
-    .flat()
-    .flatMap((inner) => [inner, ...(CONTAINERS.includes(inner.data.type as string) ? ownActivities(inner) : [])]);
 
 /** Whether a scenario is a factory's pipelines, with nothing in them or beside them that concerns Fabric. */
 export function runsOnlyInAdf({

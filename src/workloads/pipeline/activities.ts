@@ -9,6 +9,7 @@ import { isAdfMeter } from '../../fabric/adf-prices.ts';
 import type { Working } from '../../fabric/figure.ts';
 import { ADF, FABRIC_LIMITS } from '../../fabric/limits.ts';
 import { RATES } from '../../fabric/rates.ts';
+import { type Entry, listsIn } from '../../scenario/outline.ts';
 import type { Path } from '../../scenario/path.ts';
 import type { Schema } from '../../scenario/schema/fields.ts';
 import type { AnyActivity } from '../../scenario/schema/job.ts';
@@ -23,6 +24,12 @@ export type ActivitiesSchema = Schema<AnyActivity[]>;
 export const CONTAINERS = ['foreach', 'until', 'if', 'switch'];
 /** Their whole cost is the fee, so a measured cost replaces it. */
 const FEE_ONLY = ['wait', 'activity', 'fail'];
+
+/** With those inside loops and branches, but not those of another pipeline, nor a dataflow's queries. */
+export const ownActivities = (entry: Entry): Entry[] =>
+  listsIn(entry)
+    .flat()
+    .flatMap((inner) => [inner, ...(CONTAINERS.includes(inner.data.type as string) ? ownActivities(inner) : [])]);
 
 const FEE = RATES.activityRunCuSeconds;
 const FEE_WORKING: Working = {

@@ -9,6 +9,7 @@ import { type Check, has } from '../../scenario/consistency.ts';
 import { descendants } from '../../scenario/outline.ts';
 import { partitionOf, rangeOf } from '../../scenario/partition.ts';
 import {
+  atLeastOne,
   atMost,
   between,
   convert,
@@ -26,7 +27,6 @@ import {
 } from '../../scenario/schema/fields.ts';
 import type { AnyActivity, Definition } from '../../scenario/schema/job.ts';
 import { MEASURED } from '../../scenario/schema/shared.ts';
-import { refuse } from '../../scenario/units.ts';
 import { container } from '../container.ts';
 import { type Context, NEVER_REJECTED, type Place } from '../context.ts';
 import type { Draft, Measurable } from '../part.ts';
@@ -56,7 +56,7 @@ const keysOfForEach = (activities: ActivitiesSchema) => ({
     "How many items, or a list of their sizes as multiples of the activities' own.",
   ),
   skew: optional(
-    convert(number, (ratio) => (ratio >= 1 ? ratio : refuse('The least is 1.'))),
+    atLeastOne,
     'How many times larger the largest item is than the smallest. The activities describe the mean.',
   ),
   partition: optional(

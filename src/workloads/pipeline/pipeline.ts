@@ -1,14 +1,12 @@
-import { sum } from 'd3-array';
 import { remembered } from '../../base/once.ts';
 import type { Reason } from '../../base/reasons.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
-import { type Entry, listsIn } from '../../scenario/outline.ts';
 import type { Data } from '../../scenario/path.ts';
 import { duration, optional, positive, required, whole } from '../../scenario/schema/fields.ts';
 import { MEASURED } from '../../scenario/schema/shared.ts';
 import { container } from '../container.ts';
 import type { Workload } from '../workload.ts';
-import { type ActivitiesSchema, activityGraph, CONTAINERS } from './activities.ts';
+import { type ActivitiesSchema, activityGraph, ownActivities } from './activities.ts';
 
 const keysOfPipeline = (activities: ActivitiesSchema) => ({
   ...MEASURED,
@@ -17,12 +15,8 @@ const keysOfPipeline = (activities: ActivitiesSchema) => ({
   overhead: optional(duration, 'Unbilled time in which no activity works, as Fabric starts each and sees it end.'),
 });
 
-/** Those inside loops and branches count too. Those of another pipeline, and a dataflow's queries, do not. */
-const activitiesIn = (entry: Entry): number =>
-  sum(listsIn(entry).flat(), (inner) => 1 + (CONTAINERS.includes(inner.data.type as string) ? activitiesIn(inner) : 0));
-
 const whyTooLarge = remembered((holder: Data): Reason | undefined => {
-  const [activities, most] = [activitiesIn({ name: '', data: holder, path: [] }), FABRIC_LIMITS.activities];
+  const [activities, most] = [ownActivities({ name: '', data: holder, path: [] }).length, FABRIC_LIMITS.activities];
   return activities > most ? { code: 'too-many-activities', outcome: 'failed', activities, most } : undefined;
 });
 

@@ -1,6 +1,7 @@
 /** Spark notebooks and job definitions. */
 
 import { formatNumber } from '../../base/format.ts';
+import { refuse } from '../../base/input-error.ts';
 import { SECOND } from '../../base/time.ts';
 import type { Sharing } from '../../engine/nodes/node.ts';
 import { filled, sharedSpeed } from '../../engine/nodes/session.ts';
@@ -26,7 +27,6 @@ import {
   whole,
 } from '../../scenario/schema/fields.ts';
 import { MEASURED, rows } from '../../scenario/schema/shared.ts';
-import { refuse } from '../../scenario/units.ts';
 import type { Context, Place } from '../context.ts';
 import { estimatedMs, measuredOf, measuredWorkings, outsideNotes } from '../figures.ts';
 import { FROM_SIZE, fixedMsOf, movementOf, sizedLoad } from '../from-size.ts';

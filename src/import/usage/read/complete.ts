@@ -1,8 +1,9 @@
 /** Whether an export has all of its rows. */
+
 import { basename } from 'node:path';
 import { group, least, max, sum } from 'd3-array';
 import { formatNumber } from '../../../base/format.ts';
-import { orElse, refuseFile } from '../../../base/input-error.ts';
+import { refuseFile, unlessRefused } from '../../../base/input-error.ts';
 import { readNumber } from '../../tabular/numbers.ts';
 import type { UsageOptions } from '../options.ts';
 import { type ExportTable, exportOf } from './layouts.ts';
@@ -29,12 +30,7 @@ function compareTotals(tables: ExportTable[]): { rows: number; stated?: number; 
   const totals = tables.flatMap(({ otherRows, header, layout }) =>
     otherRows.flatMap((cells) => {
       const text = isTotal(cells, header) ? (cells[header.positions.get('cuSeconds')!] ?? '') : '';
-      const readings = [
-        orElse(
-          () => readNumber(text),
-          () => Number.NaN,
-        ),
-      ].flat();
+      const readings = [unlessRefused(() => readNumber(text))].flat();
       const values = readings.flatMap((value) => (value! > 0 ? value! / (layout.fields.cuSeconds!.divisor ?? 1) : []));
       return least(values, (value) => Math.abs(Math.log(value / rows))) ?? [];
     }),

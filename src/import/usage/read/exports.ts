@@ -1,10 +1,9 @@
 /** Reads every file. */
+
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sum } from 'd3-array';
-import { formatNumber } from '../../../base/format.ts';
-import { refuseFile } from '../../../base/input-error.ts';
-import { refuse } from '../../../scenario/units.ts';
+import { refuseFile, refuseMoreThan } from '../../../base/input-error.ts';
 import { readTables } from '../../tabular/file.ts';
 import { renamesOf } from '../../tabular/header.ts';
 import { TABLE_LIMITS } from '../../tabular/layout.ts';
@@ -61,8 +60,7 @@ export async function readExports(patterns: string[], options: UsageOptions, not
   };
   for (const file of files) {
     tables.push(...(await readExport(file, options, notes, onBytes)));
-    if (sum(tables, ({ length }) => length) > TABLE_LIMITS.rows)
-      refuse(`More than ${formatNumber(TABLE_LIMITS.rows)} rows in all, which is fabplan's limit.`);
+    if (sum(tables, ({ length }) => length) > TABLE_LIMITS.rows) refuseMoreThan(TABLE_LIMITS.rows, 'rows in all');
   }
   return tables;
 }

@@ -1,11 +1,11 @@
 /** Usage that Fabric has smoothed already, as one value for each timepoint from the first to the last. */
+
 import { extent, sum } from 'd3-array';
 import { plural } from '../../../base/format.ts';
-import { refuseFile } from '../../../base/input-error.ts';
+import { refuse, refuseFile } from '../../../base/input-error.ts';
 import { DAY } from '../../../base/time.ts';
 import { TIMEPOINT_MS } from '../../../fabric/smoothing.ts';
 import { formatWall } from '../../../scenario/time.ts';
-import { refuse } from '../../../scenario/units.ts';
 import { USAGE_LIMITS } from '../options.ts';
 import type { ExportTable } from './layouts.ts';
 import { CHANNELS, figuresOf, loadColumn, noteClasses, refuseSampled } from './timepoint-rows.ts';

@@ -1,9 +1,11 @@
 /** Usage that is added up by item, for an hour, a day or a period that the export does not name. */
+
 import { greatest, group, groups, intersection, rollup, sum } from 'd3-array';
 import { plural } from '../../../base/format.ts';
+import { refuse } from '../../../base/input-error.ts';
 import { DAY, HOUR } from '../../../base/time.ts';
 import { toWall } from '../../../scenario/time.ts';
-import { parseDuration, refuse } from '../../../scenario/units.ts';
+import { parseDuration } from '../../../scenario/units.ts';
 import { numberAt, textAt } from '../../tabular/layout.ts';
 import { USAGE_LIMITS, type UsageOptions } from '../options.ts';
 import { eachBillable, type UsageReading } from './billable.ts';

@@ -1,12 +1,12 @@
 /** Turns usage of every kind into the jobs and rows of one replay. */
+
 import { extent, sum } from 'd3-array';
-import { formatNumber } from '../../../base/format.ts';
+import { refuseMoreThan } from '../../../base/input-error.ts';
 import { CARRYFORWARD, CLASSES, type Recording } from '../../../base/recording.ts';
 import { DAY, HOUR, MINUTE } from '../../../base/time.ts';
 import { skuNamed } from '../../../fabric/skus.ts';
 import { TIMEPOINT_SECONDS } from '../../../fabric/smoothing.ts';
 import type { ImportedJob } from '../../../result/usage-import.ts';
-import { refuse } from '../../../scenario/units.ts';
 import { USAGE_LIMITS } from '../options.ts';
 import { type ExportedOperations, ON_DEMAND } from '../read/operations.ts';
 import { requireSpan, seriesOf, type TimepointSeries, timeOf } from '../read/series.ts';
@@ -63,7 +63,7 @@ export function historyOf(usage: ExportedUsage, setting: HistorySettings): Histo
   const stated = statedPauses(usage.states);
   const pauses = series ? pausesIn(series, stated, notes) : stated;
   if (sizes.length + 2 * pauses.length > USAGE_LIMITS.changes)
-    refuse(`More than ${formatNumber(USAGE_LIMITS.changes)} pauses, resumes and resizes, which is fabplan's limit.`);
+    refuseMoreThan(USAGE_LIMITS.changes, 'pauses, resumes and resizes');
   const replays = new HistoryJobs();
   moveOutOfPauses(usage.operations, pauses);
   const isOnDemand = (row: number): boolean => (usage.operations.flags[row]! & ON_DEMAND) > 0;

@@ -1,8 +1,10 @@
 /** The CSV file of rows beside a scenario. It holds no names: a number links each row to a job. */
+
 import { max, range, rollup, sum } from 'd3-array';
 import { formatNumber } from '../../../base/format.ts';
 import { refuseFile } from '../../../base/input-error.ts';
 import { LIMITS } from '../../../base/limits.ts';
+import { once } from '../../../base/once.ts';
 import { CLASSES, type Recording } from '../../../base/recording.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../base/time.ts';
 import { BACKGROUND_TIMEPOINTS } from '../../../fabric/smoothing.ts';
@@ -120,10 +122,6 @@ export async function readRecordingFile(
       rows.sort((a, b) => all.startMs[a]! - all.startMs[b]!),
     );
   const groups = rollup(range(table.length), inTimeOrder, (row) => table.numbers.group![row]);
-  let whole: Recording | undefined;
-  return (group) => {
-    if (group !== undefined || table.length === 0) return groups.get(group);
-    whole ??= inTimeOrder(range(table.length));
-    return whole;
-  };
+  const whole = once(() => inTimeOrder(range(table.length)));
+  return (group) => (group !== undefined || table.length === 0 ? groups.get(group) : whole());
 }
