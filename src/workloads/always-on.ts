@@ -3,7 +3,7 @@
 import { sum } from 'd3-array';
 import { formatNumber } from '../base/format.ts';
 import { SECOND } from '../base/time.ts';
-import type { Working } from '../fabric/figure.ts';
+import type { Figure, Working } from '../fabric/figure.ts';
 import { EVENTSTREAM_PROCESSOR_CU, RATES, SQL_DATABASE } from '../fabric/rates.ts';
 import { type Check, has } from '../scenario/consistency.ts';
 import { choice, defaulted, duration, number, optional, required, size } from '../scenario/schema/fields.ts';
@@ -14,7 +14,7 @@ import { workload } from './workload.ts';
 
 export const activeFor = optional(duration, 'How long it is active each time that it is due. By default, always.');
 
-export const check: Check = ({ data }, complain) => {
+export const needsDuration: Check = ({ data }, complain) => {
   if (has(data, 'every', 'cron', 'schedules', 'after') && !has(data, 'duration')) {
     complain('Missing "duration": how long it is active each time. Without a schedule it is always on.');
   }
@@ -38,6 +38,8 @@ function steady(lines: Line[], ms: number | undefined, traits: Traits, context: 
   };
 }
 
+const MEASURED_CU: Figure = { value: 1, basis: 'measured', source: 'the scenario' };
+
 export const alwaysOn = workload({
   role: 'load',
   keys: {
@@ -45,13 +47,9 @@ export const alwaysOn = workload({
     class: defaulted(operationClass, 'background', 'How its usage is smoothed.'),
     duration: activeFor,
   },
-  check,
+  check: needsDuration,
   compile(job, context, place) {
-    const draw: Line = [
-      'Draw',
-      context.pick(job.cu, `${place.label}: cu`),
-      { value: 1, basis: 'measured', source: 'the scenario' },
-    ];
+    const draw: Line = ['Draw', context.pick(job.cu, `${place.label}: cu`), MEASURED_CU];
     return steady([draw], job.duration, { interactive: job.class === 'interactive' }, context, place);
   },
 });
@@ -63,16 +61,11 @@ export const eventhouse = workload({
     class: defaulted(operationClass, 'background', 'How its usage is smoothed.'),
     duration: activeFor,
   },
-  check,
+  check: needsDuration,
   compile(job, context, place) {
     const cores: Line = ['Active vCores', context.pick(job.cores, `${place.label}: cores`), RATES.eventhousePerCore];
-    return steady(
-      [cores],
-      job.duration,
-      { interactive: job.class === 'interactive', meter: 'eventhouse' },
-      context,
-      place,
-    );
+    const interactive = job.class === 'interactive';
+    return steady([cores], job.duration, { interactive, meter: 'eventhouse' }, context, place);
   },
 });
 
@@ -88,7 +81,7 @@ export const eventstream = workload({
     connectorCores: defaulted(number, 0, 'vCores of its source connectors.'),
     duration: activeFor,
   },
-  check,
+  check: needsDuration,
   compile(job, context, place) {
     const lines: Line[] = [
       ['Flat charge', 1, RATES.eventstreamFlat],
@@ -110,7 +103,7 @@ export const sqlDatabase = workload({
       'How long it is active each time that it is due; it then stays online for 15 minutes. By default, always.',
     ),
   },
-  check,
+  check: needsDuration,
   compile(job, context, place) {
     const { gbPerCore, minGb, onlineSeconds } = SQL_DATABASE;
     const idleCores = Math.max(job.memory / 1e9, minGb) / gbPerCore;

@@ -2,8 +2,8 @@
 
 import { formatDuration, formatNumber } from '../base/format.ts';
 import type { Note } from '../base/reasons.ts';
-import { SECOND } from '../base/time.ts';
-import type { Node, Task } from '../engine/nodes/node.ts';
+import { MINUTE, SECOND } from '../base/time.ts';
+import type { Node, SessionSpec, Task } from '../engine/nodes/node.ts';
 import { bytesOf, type Estimate, rowsOf } from '../fabric/estimates/index.ts';
 import type { Figure, Range, Working } from '../fabric/figure.ts';
 import type { Destination, Load } from '../fabric/sources.ts';
@@ -29,6 +29,20 @@ export function measuredOf(
     cuSeconds: cuSeconds && growth * context.pick(cuSeconds, input),
   };
 }
+
+/** Compute that draws `cu` whether it works or idles. By default it has room for all, and starts at once. */
+export function upSession(
+  id: number | undefined,
+  cu: number,
+  idleMs: number,
+  terms: Partial<SessionSpec> = {},
+): SessionSpec {
+  const { seats = Number.POSITIVE_INFINITY, claim, coldStartMs = 0, warmStartMs = 0 } = terms;
+  return { id, seats, claim, coldStartMs, warmStartMs, idleMs, busyCu: cu, idleCu: cu };
+}
+
+/** What a copy or an ADF activity is billed for. */
+export const inWholeMinutes = (ms: number): number => Math.max(1, Math.ceil(ms / MINUTE)) * MINUTE;
 
 export const atRate =
   (cu: number): Task['bill'] =>
@@ -99,11 +113,9 @@ export function estimatedMs({ seconds, slowdown = 1 }: Estimate, context: Contex
 export const outsideNotes = (...estimates: (Estimate | undefined)[]): Note[] =>
   estimates.flatMap((each) => (each?.outside ? [{ code: 'outside-measurements' as const, detail: each.outside }] : []));
 
-export const inMs = ({ low, likely, high }: Range): Range => ({
-  low: low * SECOND,
-  likely: likely * SECOND,
-  high: high * SECOND,
-});
+/** One value from a range of seconds, in whole milliseconds. */
+export const pickMs = ({ low, likely, high }: Range, input: string, context: Context): number =>
+  Math.round(context.pick({ low: low * SECOND, likely: likely * SECOND, high: high * SECOND }, input));
 
 /** Shortens a node's timeout, if this one is shorter. */
 export function limitTime(node: Node, ms: number, isDefault: boolean): void {

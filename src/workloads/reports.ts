@@ -146,21 +146,14 @@ export const reports = workload({
       cost: isPeakAssumed ? 'assumed' : query.basis,
       notes: isPeakAssumed ? [{ code: 'busy-hour', peak }] : [],
       workings() {
-        const draw = `${formatNumber(users)} users x ${formatNumber(each)} queries an hour x ${formatNumber(cuSecondsEach)} CU-s`;
+        const factors = `${formatNumber(users)} users x ${formatNumber(each)} queries an hour x ${formatNumber(cuSecondsEach)} CU-s`;
+        const draw = `${factors} = ${formatNumber((users * each * cuSecondsEach) / 3600)} CU`;
         const busiest = max(phases, ({ perSecond }) => perSecond * cuSecondsEach)!;
+        const spread = `over ${formatNumber(hours.ms / HOUR)} hours a day, with ${formatNumber(busiest)} CU in the busy hour`;
         return [
           ...query.workings(),
-          {
-            label: 'Queries',
-            text: `${draw} = ${formatNumber((users * each * cuSecondsEach) / 3600)} CU`,
-            basis: query.basis,
-            source: 'the scenario',
-          },
-          {
-            label: 'Spread',
-            text: `over ${formatNumber(hours.ms / HOUR)} hours a day, with ${formatNumber(busiest)} CU in the busy hour`,
-            basis: isPeakAssumed ? 'assumed' : 'measured',
-          },
+          { label: 'Queries', text: draw, basis: query.basis, source: 'the scenario' },
+          { label: 'Spread', text: spread, basis: isPeakAssumed ? 'assumed' : 'measured' },
         ];
       },
     };

@@ -5,7 +5,7 @@ import { HOUR } from '../../base/time.ts';
 import { ADF } from '../../fabric/limits.ts';
 import { defaulted, flag, oneOf, optional, required } from '../../scenario/schema/fields.ts';
 import { durations } from '../../scenario/schema/shared.ts';
-import { atRate, inMs, measuredOf, measuredWorkings, timeText } from '../figures.ts';
+import { atRate, measuredOf, measuredWorkings, pickMs, timeText, upSession } from '../figures.ts';
 import { workload } from '../workload.ts';
 import { RUNTIME, runtimeNamed } from './runtime.ts';
 
@@ -21,25 +21,15 @@ export const adfDataflow = workload({
     const runtime = runtimeNamed(job.runtime, context);
     const cores = job.cores ?? runtime.cores;
     const ttlMs = job.debug ? ADF.debug.ttlMs : runtime.ttl;
-    const coldMs = Math.round(context.pick(inMs(context.rules.adfColdStartSeconds), 'ADF cold start'));
-    const warmMs =
-      job.debug || ttlMs === 0 ? 0 : Math.round(context.pick(inMs(ADF.warmStartSeconds), 'ADF warm start'));
+    const coldMs = pickMs(context.rules.adfColdStartSeconds, 'ADF cold start', context);
+    const warmMs = job.debug || ttlMs === 0 ? 0 : pickMs(ADF.warmStartSeconds, 'ADF warm start', context);
     const measured = measuredOf(job, context, place);
     const ms = measured.ms!;
 
     const wait = { code: 'adf-concurrency', runtime: job.runtime, flows: ADF.concurrentFlows } as const;
     const claim = { resource: context.slots(wait, [job.runtime], place, () => ADF.concurrentFlows), units: 1 };
     const id = ttlMs > 0 ? context.idOf('ADF cluster', job.runtime, cores, job.debug && place.job) : undefined;
-    const session = {
-      id,
-      seats: 1,
-      claim,
-      coldStartMs: coldMs,
-      warmStartMs: warmMs,
-      idleMs: ttlMs,
-      busyCu: cores,
-      idleCu: cores,
-    };
+    const session = upSession(id, cores, ttlMs, { seats: 1, claim, coldStartMs: coldMs, warmStartMs: warmMs });
     const hours = (billedMs: number): string =>
       `${cores} vCores x ${timeText(billedMs)} = ${formatNumber((cores * billedMs) / HOUR)} vCore-hours`;
     const { source } = ADF;

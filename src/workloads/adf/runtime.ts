@@ -1,14 +1,14 @@
 /** Integration runtimes, and how they bill the time of a copy or another activity. */
 
 import { formatNumber } from '../../base/format.ts';
-import { HOUR, MINUTE, SECOND } from '../../base/time.ts';
+import { HOUR, SECOND } from '../../base/time.ts';
 import type { Task } from '../../engine/nodes/node.ts';
 import { ADF_PRICE_SOURCE, ADF_PRICES, type AdfMeter, MANAGED_VNET } from '../../fabric/adf-prices.ts';
 import type { Working } from '../../fabric/figure.ts';
 import { type IntegrationRuntime, integrationRuntime } from '../../scenario/schema/compute.ts';
 import { optional, text } from '../../scenario/schema/fields.ts';
 import type { Context, Key, Place } from '../context.ts';
-import { atRate, timeText } from '../figures.ts';
+import { atRate, inWholeMinutes, timeText, upSession } from '../figures.ts';
 
 export const RUNTIME = {
   runtime: optional(text, "A key of `integrationRuntimes`. By default Azure's own: 8 cores, and no TTL."),
@@ -42,8 +42,6 @@ export interface BilledTime {
   shared?: { key: Key; seats: number; ttlMs: number };
 }
 
-const inWholeMinutes = (ms: number): number => Math.max(1, Math.ceil(ms / MINUTE)) * MINUTE;
-
 /** Work that is billed in whole minutes, with its wait for compute if it runs in a managed VNet. */
 export function billedTask(
   { meter, ms, fixedMs, usdPerHour, shared }: BilledTime,
@@ -55,16 +53,12 @@ export function billedTask(
   const perSecond = (usdPerHour * SECOND) / HOUR;
   const billedMs = inWholeMinutes(queueMs + ms) + (shared?.ttlMs ?? 0);
   // A session pays while it works and idles, so its idle time stands for all the rest that is billed.
-  const session = shared && {
-    id: context.idOf('ADF compute', ...shared.key),
-    seats: shared.seats,
-    claim: undefined,
-    coldStartMs: queueMs,
-    warmStartMs: 0,
-    idleMs: billedMs - ms,
-    busyCu: perSecond,
-    idleCu: perSecond,
-  };
+  const session =
+    shared &&
+    upSession(context.idOf('ADF compute', ...shared.key), perSecond, billedMs - ms, {
+      seats: shared.seats,
+      coldStartMs: queueMs,
+    });
   const bill = shared ? atRate(0) : (at: number): number => atRate(perSecond)(inWholeMinutes(queueMs + at));
   const total = `${timeText(billedMs)} x ${formatNumber(usdPerHour, 5)} USD an hour = ${formatNumber(atRate(perSecond)(billedMs), 5)} USD`;
   return {

@@ -1,6 +1,6 @@
 /** The copy activity and the Copy job. */
 
-import { MINUTE, SECOND } from '../../base/time.ts';
+import { SECOND } from '../../base/time.ts';
 import { estimateCopy } from '../../fabric/estimates/index.ts';
 import { type Basis, type Working, weakest } from '../../fabric/figure.ts';
 import { FABRIC_LIMITS } from '../../fabric/limits.ts';
@@ -12,6 +12,7 @@ import { destination, GATEWAY, MEASURED, source } from '../../scenario/schema/sh
 import type { Context, Place } from '../context.ts';
 import {
   estimatedMs,
+  inWholeMinutes,
   isSized,
   loadOf,
   measuredOf,
@@ -104,8 +105,7 @@ function compile(job: Written<typeof COPY> & Partial<Written<typeof COPY_JOB>>, 
   const { measured, ms, fixedMs, units, unitsWorking, draft } = copyWork(job, context, place);
   const rate = job.incremental ? RATES.incrementalCopyPerUnit : RATES.copyPerUnit;
   const wholeMinutes = context.assume('billWholeMinutes');
-  const billedSeconds = (at: number): number =>
-    (wholeMinutes ? Math.max(1, Math.ceil(at / MINUTE)) * MINUTE : at) / SECOND;
+  const billedSeconds = (at: number): number => (wholeMinutes ? inWholeMinutes(at) : at) / SECOND;
   const bill =
     measured.cuSeconds === undefined
       ? (at: number): number => units * rate.value * billedSeconds(at)
@@ -113,13 +113,8 @@ function compile(job: Written<typeof COPY> & Partial<Written<typeof COPY_JOB>>, 
   const wait = { code: 'throughput-units', units: workspaceCopyUnits } as const;
   const claim = { resource: context.slots(wait, [place.workspace], place, () => workspaceCopyUnits), units };
   const quota = job.skipIfRunning ? { id: place.item, atOnce: runsAtOnce(place) } : undefined;
-  const meter = (): Working[] => [
-    unitsWorking,
-    meterWorking(wholeMinutes ? 'Data movement, in whole minutes' : 'Data movement', rate, billedSeconds(ms), [
-      units,
-      'units',
-    ]),
-  ];
+  const label = wholeMinutes ? 'Data movement, in whole minutes' : 'Data movement';
+  const meter = (): Working[] => [unitsWorking, meterWorking(label, rate, billedSeconds(ms), [units, 'units'])];
   return {
     ...draft,
     node: context.task(place, { ms, fixedMs, bill }, { meter: 'copy', claim, quota }),

@@ -160,11 +160,8 @@ function compile(flow: Dataflow, context: Context, place: Place): Draft {
   if (flow.queries.length === 0) {
     const asQuery: Query = { ...flow, references: [], steps: [], folds: false, fastCopy: 'off' };
     const [lineage] = lineagesOf([asQuery], context, place);
-    const { node, runtime, cost, workings } = queryPart(
-      { ...lineage!, place },
-      { ...terms, traits: refresh() },
-      context,
-    );
+    const asRefresh = { ...terms, traits: refresh() };
+    const { node, runtime, cost, workings } = queryPart({ ...lineage!, place }, asRefresh, context);
     return { node, runtime, cost, workings, children: [] };
   }
 

@@ -5,7 +5,7 @@ import { RATES } from '../../fabric/rates.ts';
 import { STARTUP_SECONDS } from '../../fabric/spark.ts';
 import { defaulted, positive, required, whole } from '../../scenario/schema/fields.ts';
 import { durations, MEASURED } from '../../scenario/schema/shared.ts';
-import { atRate, inMs, measuredOf, measuredWorkings, meterWorking, spreadOver, timeText } from '../figures.ts';
+import { atRate, measuredOf, measuredWorkings, meterWorking, pickMs, spreadOver, timeText } from '../figures.ts';
 import { workload } from '../workload.ts';
 
 export const mappingDataflow = workload({
@@ -19,7 +19,7 @@ export const mappingDataflow = workload({
     const measured = measuredOf(job, context, place);
     const ms = measured.ms!;
     const rate = RATES.mappingDataflowPerCore;
-    const startupMs = Math.round(context.pick(inMs(STARTUP_SECONDS.starter), `${place.label}: start-up`));
+    const startupMs = pickMs(STARTUP_SECONDS.starter, `${place.label}: start-up`, context);
     const bill = measured.cuSeconds === undefined ? atRate(job.cores * rate.value) : spreadOver(measured.cuSeconds, ms);
     return {
       node: context.task(place, { ms, startupMs, bill }, { meter: 'dataflow', streams: true }),

@@ -10,9 +10,9 @@ import { TIMEPOINT_MS } from '../../fabric/smoothing.ts';
 import type { Check } from '../../scenario/consistency.ts';
 import type { Fields, Shape } from '../../scenario/schema/fields.ts';
 import type { GrowthKind } from '../../scenario/schema/growth.ts';
-import { activeFor, check as needsDuration } from '../always-on.ts';
+import { activeFor, needsDuration } from '../always-on.ts';
 import { type Context, NEVER_REJECTED, type Place } from '../context.ts';
-import { measuredOf, measuredWorkings, spreadOver, timeText } from '../figures.ts';
+import { measuredOf, measuredWorkings, spreadOver, timeText, upSession } from '../figures.ts';
 import type { Draft, Line, Measurable } from '../part.ts';
 import { type Workload, workload } from '../workload.ts';
 
@@ -94,16 +94,7 @@ export interface Uptime {
 
 /** One use of an item that stays up for a while afterwards. Uses that overlap pay for it once. */
 export function useOf({ meter, cu, idleMs }: Uptime, ms: number, context: Context, place: Place): Task {
-  const session = {
-    id: context.idOf('uptime', ...place.path),
-    seats: Number.POSITIVE_INFINITY,
-    claim: undefined,
-    coldStartMs: 0,
-    warmStartMs: 0,
-    idleMs,
-    busyCu: cu,
-    idleCu: cu,
-  };
+  const session = upSession(context.idOf('uptime', ...place.path), cu, idleMs);
   const task = context.task(place, { ms, bill: () => 0, session }, { ...NEVER_REJECTED, meter });
   return Object.assign(task, { streams: true });
 }

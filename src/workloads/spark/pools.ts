@@ -21,7 +21,7 @@ import {
 import type { Pool } from '../../scenario/schema/compute.ts';
 import type { Settings } from '../../scenario/schema/settings.ts';
 import type { Context, Place } from '../context.ts';
-import { inMs } from '../figures.ts';
+import { pickMs } from '../figures.ts';
 
 const noRoom = (why: 'queue-full' | 'interactive' | 'classic'): Reason => ({
   code: 'http-430',
@@ -83,7 +83,8 @@ export function startupOf(pool: Pool, name: string, context: Context): { ms: num
   const isStarter = pool.starter || (name === 'starter' && pool.size === 'medium');
   const slow = startsSlowly(pool, name, context);
   const usual = STARTUP_SECONDS[isStarter ? 'starter' : slow ? 'slow' : 'custom'];
-  const ms = Math.round(context.pick(pool.startup ?? inMs(usual), `pool ${name}: start-up`));
+  const input = `pool ${name}: start-up`;
+  const ms = pool.startup ? Math.round(context.pick(pool.startup, input)) : pickMs(usual, input, context);
   return { ms, basis: pool.startup ? 'measured' : slow ? 'assumed' : 'documented' };
 }
 

@@ -5,7 +5,7 @@ import { STARTUP_SECONDS } from '../../fabric/spark.ts';
 import { hasSize } from '../../scenario/consistency.ts';
 import { defaulted, oneOf } from '../../scenario/schema/fields.ts';
 import { MEASURED } from '../../scenario/schema/shared.ts';
-import { estimatedMs, inMs, measuredOf, measuredWorkings, outsideNotes } from '../figures.ts';
+import { estimatedMs, measuredOf, measuredWorkings, outsideNotes, pickMs } from '../figures.ts';
 import { FROM_SIZE, fixedMsOf, movementOf, sizedLoad } from '../from-size.ts';
 import { workload } from '../workload.ts';
 import { idleMsOf, SESSION_KEYS, sessionTask, sessionWork, sessionWorkings, startupWorking } from './session.ts';
@@ -26,7 +26,7 @@ export const pythonNotebook = workload({
   compile(job, context, place) {
     const measured = measuredOf(job, context, place);
     const usual = STARTUP_SECONDS[job.cores === 2 ? 'starter' : 'custom'];
-    const coldStartMs = Math.round(context.pick(inMs(usual), `${place.label}: start-up`));
+    const coldStartMs = pickMs(usual, `${place.label}: start-up`, context);
     const { cores } = job;
     const idleMs = idleMsOf(job);
     const estimate = job.duration ? undefined : estimatePython(sizedLoad(job, 'lakehouse', context, place)!, job);
