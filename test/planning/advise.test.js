@@ -2,12 +2,23 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { parseScenario } from '../../src/index.ts';
+import { assessmentOf } from '../../src/planning/advise/assessment.ts';
+import { withOdds } from '../../src/planning/advise/risk.ts';
+import { compile, prepare } from '../../src/simulation/compile.ts';
+import { evaluate } from '../../src/simulation/score.ts';
 import { scenarios } from '../arbitraries.js';
 import { data, fabplan, folder } from '../support.js';
 
 const op = (cuSeconds, rest = {}) => ({ name: 'op', type: 'operation', cuSeconds, duration: '1m', ...rest });
 const json = async (...args) => JSON.parse((await fabplan([...args, '--format', 'json'])).stdout);
 const file = (content) => folder({ 's.yaml': content })('s.yaml');
+
+/** What `advise` would show as a file's own figures, without its search for edits. */
+function figuresIn(path) {
+  const compiled = compile(prepare(parseScenario(readFileSync(path, 'utf8'))));
+  return JSON.parse(JSON.stringify(withOdds(assessmentOf(compiled, evaluate(compiled))).figures));
+}
 
 describe('advise', () => {
   const billion = `# Keep this comment.
@@ -135,9 +146,9 @@ jobs:
           [],
         );
       }
-      const [{ verdict }, again] = [await json('simulate', path), await json('advise', path)];
+      const { verdict } = await json('simulate', path);
       expect(written).toBe(combination !== undefined);
-      expect(combination?.after ?? before).toMatchObject({ ...again.before, verdict });
+      expect(combination?.after ?? before).toMatchObject({ ...figuresIn(path), verdict });
     });
     await fc.assert(property, { seed: 10, numRuns: 12 });
   });

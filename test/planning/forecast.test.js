@@ -49,7 +49,7 @@ test('each month is what simulate and size say of the load grown by hand', () =>
 });
 
 test("data and users grow apart, and a job's own rate comes first", () => {
-  const limitMonth = (job, growth) => ahead('F2', [job], { growth }, { months: 8 }).firstLimit?.month;
+  const limitMonth = (job, growth) => ahead('F2', [job], { growth }, { months: 5 }).firstLimit?.month;
   // 1.5 x 1.1^4 = 2.2, and 1.5 x 1.2^2 = 2.16.
   expect(limitMonth(steady(1.5), { data: '10%', users: '20%' })).toBe(4);
   expect(limitMonth(steady(1.5, { class: 'interactive' }), { data: '10%', users: '20%' })).toBe(2);
