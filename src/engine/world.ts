@@ -33,6 +33,7 @@ export interface WorldOptions {
   attributes?: boolean;
   /** Called at the start of each counted timepoint, once its stage is set. */
   onTimepoint?(world: World): void;
+  /** With `footprints`, the runs of one day come in any order. */
   onRunEnd?(run: EndedRun<Node>): void;
   /** With these, the peaks of draws and of sessions are too low, and those of resources can be too high. */
   footprints?: Footprints;
@@ -155,6 +156,7 @@ export class World {
       occupancy: claim && this.occupancies[node.capacity]!.getOrInsertComputed(claim.group, () => new Occupancy()),
       quota: node.quota && this.quotas.getOrInsertComputed(node.quota.id, () => new Quota()),
       cannotRun: undefined,
+      runsUnderWay: 0,
       underWay: node.kind in ONGOING_RUNS ? site.ongoing : isOutermost ? pausable : undefined,
       atWork: node.endsOnRejection || (site.isResized && node.cannotRun) ? site.atRisk : undefined,
       onEnd: this.options.onRunEnd as BookedState['onEnd'],

@@ -152,3 +152,24 @@ test('the month-end close is named for the outage that it starts in the shipped 
   });
   expect(cause).toContain('set off by month-end close');
 });
+
+test("demand counts the refreshes that a day's quota turns away", () => {
+  // Two pipelines ask for 200 refreshes a day of 864 CU-s, which is 2 CU. Only 150 may start.
+  const flow = { name: 'flow', type: 'dataflow', cicd: false, duration: '1m', cuSeconds: 864, schedules: [] };
+  const loop = {
+    name: 'loop',
+    type: 'until',
+    iterations: 100,
+    activities: [{ name: 'it', type: 'invoke', job: 'flow' }],
+  };
+  const jobs = [1, 9].map((hour) => ({
+    name: `at ${hour}`,
+    type: 'pipeline',
+    cron: `0 ${hour} * * *`,
+    activities: [loop],
+  }));
+  const { verdict, capacity } = simulate(scenario('F64', [...jobs, flow], { horizon: '1d', startEmpty: true }));
+  expect(verdict).toBe('fail');
+  // Each pipeline pays for its loop and its 100 activity runs too.
+  expect(capacity.recurringCu).toBeCloseTo(2 + (202 * 0.0056) / 24, 4);
+});

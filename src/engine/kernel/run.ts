@@ -44,6 +44,8 @@ export interface NodeState<N extends RunRules = RunRules, A extends Account = Ac
   readonly quota: Quota | undefined;
   /** Why no run can work at present. */
   cannotRun: Reason | undefined;
+  /** How many of its runs have not ended. */
+  runsUnderWay: number;
   /** For those who may have to stop runs: the runs that have not ended, and those that are at work. */
   readonly underWay: Set<Run> | undefined;
   readonly atWork: Set<Run> | undefined;
@@ -108,6 +110,7 @@ export abstract class Run<N extends RunRules = RunRules, A extends Account = Acc
     this.originMs = parent.originMs;
     this.submittedMs = this.now;
     state.env.addRun();
+    state.runsUnderWay++;
     state.underWay?.add(this);
   }
 
@@ -152,7 +155,7 @@ export abstract class Run<N extends RunRules = RunRules, A extends Account = Acc
   /** Counts the run as under way, retries included, or says why it is not needed. */
   private enterQuota(quota: Quota): Reason | undefined {
     const { atOnce } = this.state.node.quota!;
-    if (atOnce === undefined || this.countsInQuota || this.state.env.isUnlimited) return undefined;
+    if (atOnce === undefined || this.countsInQuota) return undefined;
     if (quota.underWay >= atOnce) return STILL_RUNNING;
     quota.underWay++;
     this.countsInQuota = true;
@@ -160,7 +163,8 @@ export abstract class Run<N extends RunRules = RunRules, A extends Account = Acc
   }
 
   submit(): void {
-    const { node, account, cannotRun, quota } = this.state;
+    const { node, account, cannotRun, env } = this.state;
+    const quota = env.isUnlimited ? undefined : this.state.quota;
     this.attemptMs = this.now;
     this.phase = 'new';
     const refusal =
@@ -270,6 +274,7 @@ export abstract class Run<N extends RunRules = RunRules, A extends Account = Acc
     if (reason) this.recordWorst(reason, outcome);
     this.report();
     state.env.runsUnderWay--;
+    state.runsUnderWay--;
     if (this.countsInQuota) state.quota!.underWay--;
     state.underWay?.delete(this);
     this.parent.childEnded(this);

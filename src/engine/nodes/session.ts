@@ -117,7 +117,9 @@ export class SessionRun extends Run<Task> {
   }
 
   private idleAfter(member: MemberRun): void {
+    this.state.runsUnderWay--;
     this.state = member.state;
+    this.state.runsUnderWay++;
     this.originMs = member.originMs;
     this.workingMs = this.now;
     if (this.claim) this.state.resource!.shrink(this, this.claim.units);

@@ -183,14 +183,11 @@ export class Shortcuts {
       });
   }
 
+  /** A run that was held up can meet the next at a limit that it has not come to yet. */
   private checkThatItIsOver(shortcut: Shortcut, dueMs: number): void {
-    const { trigger, states, footprint } = shortcut;
-    const isOwn = (resource: Resource): boolean =>
-      footprint.holdings.some((each) => each.resource === resource.id && !each.isShared);
-    const isInUse = ({ quota, resource }: BookedState): boolean =>
-      Boolean(quota?.underWay || (resource?.used && isOwn(resource)));
+    const { trigger, states } = shortcut;
     this.whenDue(shortcut, dueMs, () => {
-      if (states.some(isInUse)) throw new Hindrance([trigger.state.job]);
+      if (states.some(({ runsUnderWay }) => runsUnderWay > 0)) throw new Hindrance([trigger.state.job]);
     });
   }
 
