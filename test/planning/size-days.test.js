@@ -52,3 +52,16 @@ test('a job that fails on every SKU does not hide the peak of a later day', () =
   const { skus } = size(scenario('F2', [broken, operation('close', 6 * 86_400, { cron: '0 2 20 * *' })]));
   expect(skus.slice(0, 3).map(({ peakUtilizationPct }) => peakUtilizationPct)).toEqual([300, 150, 75]);
 });
+
+test('among many ranges, an alternative is held to trials of its own', () => {
+  // Spark decides which trial is fullest. Without it, an F2's 172,800 CU-s a day cover the rest in 3 of 4 trials.
+  const daily = (name, cuSeconds, keys) => operation(name, cuSeconds, { cron: '0 1 * * *', ...keys });
+  const spark = { type: 'notebook', pool: 'p', duration: '10h' };
+  const jobs = [
+    ...Array.from({ length: 101 }, (_, at) => daily(`j${at}`, { low: 1, high: 2 })),
+    daily('spark e', { low: 100_000, likely: 500_000, high: 1_250_000 }, spark),
+    daily('rest e', { low: 100_000, likely: 140_000, high: 240_000 }),
+  ];
+  const pools = { p: { size: 'medium', nodes: 2 } };
+  expect(sized('F16', jobs, { horizon: '4d', pools }).alternatives[1].capacity.sku).toBe('F4');
+});

@@ -10,14 +10,7 @@ import { withSku } from '../../scenario/edit.ts';
 import { capacity as capacitySchema } from '../../scenario/schema/capacity.ts';
 import { indexInView, withCapacity } from '../../scenario/tenant.ts';
 import { compile, type Prepared, prepare } from '../../simulation/compile.ts';
-import {
-  compileEnd,
-  dependsOnTiming,
-  isSettled,
-  LEAST_TRIALS,
-  type StopRule,
-  trialOn,
-} from '../../simulation/confidence.ts';
+import { isSettled, LEAST_TRIALS, type StopRule, trialOn } from '../../simulation/confidence.ts';
 import { type Hotspots, hotspotsOf, scoreHotspots } from '../../simulation/hotspots.ts';
 import { billOf } from '../../simulation/long-run/bill.ts';
 import { hasExtras, noExtras } from '../../simulation/long-run/extras.ts';
@@ -36,7 +29,7 @@ import {
   strictTest,
 } from './fit.ts';
 import { limitsOf } from './limits.ts';
-import { hasManyRanges, isAboutCu } from './many-ranges.ts';
+import { hasManyRanges } from './many-ranges.ts';
 
 type Keys = Record<string, unknown> & { sku: string };
 export type Found = AlternativeFacts extends infer Each ? (Each extends unknown ? Omit<Each, 'kind'> : never) : never;
@@ -119,10 +112,11 @@ export class Proposals {
     return hasExtras(compiled) || onDemand + adf > 0 ? this.grown(this.anchor).cost : fit.monthlyCost!;
   });
 
-  /** Likely figures can add up to less than most trials do, and overage is paid on the difference. The second set-up has the trials. */
-  private typicalCost(setup: Setup, { odds, fit }: Setup): number | undefined {
+  /** Likely figures can add up to less than most trials do, and overage is paid on the difference. */
+  private typicalCost(setup: Setup): number | undefined {
+    const { compiled, odds, fit } = setup;
     const growth = (odds?.peakUtilizationPct.p50 ?? 0) / fit.peakUtilizationPct!;
-    return setup.compiled.scenario.capacity.overage && growth > LEAST_TYPICAL_GROWTH
+    return compiled.scenario.capacity.overage && growth > LEAST_TYPICAL_GROWTH
       ? this.grown(setup, growth).cost
       : undefined;
   }
@@ -148,13 +142,6 @@ export class Proposals {
     return limitsOf(score).find((limit) => rulesOut(limit, this.standard));
   }
 
-  /** For a set-up that holds in the fullest trial: whether the other trials can only be easier on it. */
-  private needsNoTrials(setup: Setup): boolean {
-    const days = this.fullestTrial() && daysForTrials(setup, this.standard);
-    const high = days && scoreHotspots(compileEnd(setup.compiled, 1), days, undefined);
-    return high ? limitsOf(high).every(isAboutCu) && !dependsOnTiming(setup.compiled, high) : false;
-  }
-
   /** The first of some proposals for one SKU that holds at the likely figures, and those after it. */
   private firstThatWorks(proposals: Proposal[]): Candidate | Failure {
     const [proposal, ...fallbacks] = proposals as [Proposal, ...Proposal[]];
@@ -175,8 +162,7 @@ export class Proposals {
   private offer(candidate: Candidate): Found {
     const { keys, amountIn, setup, fallbacks } = candidate;
     const { fit, compiled, evaluation } = setup;
-    const needsNoTrials = this.needsNoTrials(setup);
-    if (!needsNoTrials) holdsAtConfidence(setup, this.standard, enoughForAlternative);
+    holdsAtConfidence(setup, this.standard, enoughForAlternative);
     const grown = fit.carries ? this.grown(setup) : undefined;
     if (!grown || grown.limit) {
       const next = fallbacks.length > 0 ? this.firstThatWorks(fallbacks) : undefined;
@@ -192,7 +178,7 @@ export class Proposals {
       capacity: keys,
       monthlySaving: round(this.anchor.fit.monthlyCost! - fit.monthlyCost!, 2),
       atHeadroom: { monthlyCost: grown.cost, monthlySaving: round(this.anchorCostGrown() - grown.cost, 2) },
-      typicalMonthlyCost: this.typicalCost(setup, needsNoTrials ? this.anchor : setup),
+      typicalMonthlyCost: this.typicalCost(setup),
     };
   }
 
