@@ -82,3 +82,9 @@ test('the cheapest design is only so up to a number of viewers, if it does not g
   expect(compare([small, large])).toMatchObject({ cheapest: 0, cheapestUpTo: { viewers: 300, rival: 1 } });
   expect(compare([scenario({ sku: 'F32', viewers: 5 }, model('2GB')), large]).cheapestUpTo).toBeUndefined();
 });
+
+test('of runs that take equally long, the first gives the time of the finish, in a large load too', () => {
+  const twice = operation('twice', 1, { duration: '2m', schedules: [{ cron: '0 9 * * *' }, { cron: '0 3 * * *' }] });
+  const design = scenario('F2', [twice, operation('ticks', 0.01, { every: '30s' })], { horizon: '2d' });
+  expect(compare([design, design]).scenarios[0].finishes[0]).toMatchObject({ at: '03:02', seconds: 120 });
+});

@@ -4,7 +4,7 @@ import { parseScenario } from '../../src/index.ts';
 import { compile, prepare } from '../../src/simulation/compile.ts';
 import { evaluate, unlessEndless } from '../../src/simulation/score.ts';
 import { controls, scenarios } from '../arbitraries.js';
-import { operation, readers } from '../builders.js';
+import { operation, pipeline, readers, wait } from '../builders.js';
 import { data } from '../support.js';
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 40);
@@ -128,4 +128,30 @@ test("a dataflow runs out of its day's refreshes all the same", () => {
   const flow = { name: 'flow', type: 'dataflow', cicd: false, duration: '1m', cuSeconds: 10, every: '5m' };
   const { runs } = evaluated(threeDays('F64', [flow]), { takesShortcuts: true }).score.jobs[0];
   expect(runs).toMatchObject({ ok: 3 * 150, rejected: 3 * 138 });
+});
+
+test('a run that was held up is in the way of the next, also while it holds nothing', () => {
+  // The run of 23:55 queues until 00:40, so it refreshes from 01:01 to 01:21. That of 00:55 would from 01:16.
+  const activities = [
+    { name: 'load', type: 'notebook', pool: 'etl', duration: '1s' },
+    wait('wait', '20m', { after: 'load' }),
+    { name: 'model', type: 'semantic-model', duration: '20m', cuSeconds: 10, after: 'wait' },
+  ];
+  const hog = notebook('hog', { at: '85801s', every: undefined, count: 2, duration: '49m' });
+  const scenario = threeDays('F2', [pipeline('late', activities, { cron: '55 0,23 * * *' }), hog], { pools });
+  const [late] = evaluated(scenario).score.jobs;
+  expect(late.activities[2].runs).toMatchObject({ ok: 5, skipped: 1 });
+});
+
+test('a simulation that starts over says so, since the ends that it told of no longer hold', () => {
+  // Of three that start together, one waits for three minutes.
+  const jobs = ['a', 'b', 'c'].map((name) => notebook(name, { duration: '2m' }));
+  let minutes;
+  evaluated(threeDays('F2', jobs, { pools }), {
+    onStart: () => {
+      minutes = [];
+    },
+    onRunEnd: ({ state, now, submittedMs }) => state.job === 2 && minutes.push((now - submittedMs) / 60_000),
+  });
+  expect(minutes).toEqual(new Array(72).fill(6));
 });

@@ -28,10 +28,11 @@ function withFinishes(compiled: Compiled): Evaluation & { finishes: JobFinish[] 
   const slowest = new Map<number, { ms: number; endMs: number }>();
   const evaluation = evaluate(compiled, {
     attributes: true,
+    onStart: () => slowest.clear(),
     onRunEnd({ state, now, originMs, succeeded, weight }) {
-      const isJob = state.node === parts[state.job]!.node;
-      if (isJob && succeeded && weight > 0 && now - originMs > (slowest.get(state.job)?.ms ?? -1))
-        slowest.set(state.job, { ms: now - originMs, endMs: now });
+      if (state.node !== parts[state.job]!.node || !succeeded || weight === 0) return;
+      const [ms, known] = [now - originMs, slowest.get(state.job)];
+      if (!known || ms > known.ms || (ms === known.ms && now < known.endMs)) slowest.set(state.job, { ms, endMs: now });
     },
   });
   const finishes = evaluation.score.jobs.flatMap(({ name, type, verdict, schedule }, slot): JobFinish | [] => {

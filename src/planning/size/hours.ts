@@ -48,6 +48,7 @@ export function hoursOf(compiled: Compiled): [number, Hour][] {
   const cores = sparkCores(compiled.context, id);
   const { standIns } = runJudged(compiled, {
     takesShortcuts: true,
+    onStart: () => byDay.clear(),
     onTimepoint({ capacities, resources, shortcuts, env: { clock } }) {
       const [capacity, spark, hour] = [capacities[id]!, resources.get(cores), at(clock.now, clock.now)];
       hour.smoothedCu = Math.max(hour.smoothedCu, capacity.readings.utilization * capacity.sku.cu);

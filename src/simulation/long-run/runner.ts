@@ -52,6 +52,8 @@ export interface Pass {
 }
 
 export interface RunOptions extends WorldOptions {
+  /** Called whenever the simulation starts, or starts over: what was told of it before then no longer holds. */
+  onStart?(): void;
   /** Called after each day, with the share of the judged time that lies before its end. */
   onProgress?(share: number): void;
   /** Stops on the first day that has this verdict, since nothing after it can mend that. */
@@ -84,6 +86,7 @@ export class Runner {
     private readonly options: RunOptions,
   ) {
     this.deadlines = new Deadlines(compiled);
+    options.onStart?.();
   }
 
   open(frame: TimeFrame): World {
