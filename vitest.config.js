@@ -1,5 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
+/** Each worker loads all of the source and simulates without pause, and the other cores have workers of their own. */
+const ROOMY_HEAP = [
+  '--min-semi-space-size=64',
+  '--max-semi-space-size=64',
+  '--initial-old-space-size=512',
+  '--single-threaded-gc',
+];
+
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
@@ -11,6 +19,6 @@ export default defineConfig({
     maxWorkers: '100%',
     // Node runs the source itself: through Vite's runner, each use of an import is a call, which slows simulations.
     experimental: { viteModuleRunner: false, nodeLoader: false },
-    execArgv: ['--import', new URL('test/load-typescript.js', import.meta.url).href],
+    execArgv: [...ROOMY_HEAP, '--import', new URL('test/load-typescript.js', import.meta.url).href],
   },
 });

@@ -52,9 +52,11 @@ test('waits on two capacities add up against one deadline', () => {
 });
 
 test('risks on two capacities add up against one confidence', () => {
-  // An F8 has 691,200 CU-s a day, which each load passes in about half of the trials.
-  const load = (workspace) => operation(workspace, { low: 3e5, likely: 6.8e5, high: 9e5 }, { workspace, at: '0s' });
-  const on = (skus) => tenant(skus, [load('a'), load('b')], { expect: { confidence: '42%' } });
+  // An F8 has 2,400 CU-s in the five minutes that a query is spread over. Each load passes that in about half of the trials.
+  const cuSeconds = { low: 1040, likely: 2360, high: 3125 };
+  const load = (workspace) => operation(workspace, cuSeconds, { workspace, class: 'interactive', at: '0s' });
+  const rest = { horizon: '10m', expect: { confidence: '42%', maxUtilization: '100%' } };
+  const on = (skus) => tenant(skus, [load('a'), load('b')], rest);
   expect(simulate(on(['F8', 'F8'])).expectations.at(-1)).toMatchObject({ key: 'confidence', met: false });
   expect(size(on(['F8', 'F8']), { headroom: 0, withChances: false }).recommended).toBe('F8 + F16');
 });
