@@ -35,3 +35,28 @@ test('the running sums equal a ledger that keeps every timepoint', async () => {
   );
   await fc.assert(property, { seed: 1, numRuns: 20 });
 });
+
+test.for([5, 99, 100, 2000, 2879, 2880, 2881, 9000])(
+  'passing %i timepoints is the same as turning them',
+  (timepoints) => {
+    const [passed, turned] = [new Ledger(), new Ledger()];
+    const readings = ({ timepoint, isEmpty, booked }) => [timepoint, Number(isEmpty), ...Object.values(booked)];
+    for (const ledger of [passed, turned]) {
+      ledger.book(2880, 2880, false);
+      ledger.book(256, 128, true);
+      ledger.book(40, 10, true);
+      ledger.turn(60);
+      if (ledger === passed) ledger.pass(timepoints, 60);
+      else for (let k = 0; k < timepoints; k++) ledger.turn(60);
+    }
+    expect(readings(passed)).toEqual(readings(turned));
+    // Nothing is left in the rings to come round again.
+    for (const ledger of [passed, turned]) {
+      for (let k = 0; k < 4000; k++) {
+        ledger.book(10, 10, true);
+        ledger.turn(60);
+      }
+    }
+    expect(readings(passed)).toEqual(readings(turned));
+  },
+);

@@ -38,6 +38,22 @@ describe('the odds of the SKUs beside the answer', () => {
     ]);
   });
 
+  // An F2 has room for one of these at a time, so the second waits if the first takes over ten minutes.
+  const notebook = (name, keys) => ({ name, type: 'notebook', pool: 'p', duration: '1m', ...keys });
+  const queueing = [notebook('a', { duration: range('5m', '10m', '20m') }), notebook('b', { at: '10m' })];
+  const pools = { p: { size: 'small', nodes: 4, startup: '0s' } };
+
+  test.for([
+    ['CU', [op('big', range(60_000, 160_000, 250_000))], {}],
+    ['a wait', queueing, { pools, expect: { jobs: { b: { maxWait: '1s' } } } }],
+  ])('are the same among many ranges that do not matter, if %s is the limit', ([, own, top]) => {
+    const jobs = [...own, op('noise', range(1, 10_000, 50_000))];
+    const idle = Array.from({ length: 100 }, (_, at) => op(`j${at}`, 0, { duration: range('1s', '2s', '3s') }));
+    const { skus } = chancesOf(jobs, top);
+    expect(skus[0].holdsPct).toBeCloseTo(50, -1.5);
+    expect(chancesOf([...jobs, ...idle], top).skus).toEqual(skus);
+  });
+
   test('are left out without a range', () => {
     expect(chancesOf([op('job', 1000)])).toBeUndefined();
   });

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { simulate } from '../../src/index.ts';
-import { trialsOf } from '../../src/simulation/confidence.ts';
+import { simulate, trials } from '../../src/index.ts';
+import { compile, prepare } from '../../src/simulation/compile.ts';
+import { oddsIfInDoubt, trialsOf } from '../../src/simulation/confidence.ts';
+import { evaluate } from '../../src/simulation/score.ts';
 import { Trials } from '../../src/simulation/trials.ts';
+import { operation } from '../builders.js';
 import { data, fabplan, folder, scenario } from '../support.js';
 
 const op = (cuSeconds, rest = {}) => ({ name: 'op', type: 'operation', cuSeconds, duration: '1m', ...rest });
@@ -76,4 +79,20 @@ test('many trials of a large load are run on few days, and give the odds of all 
   const verdicts = (trials) => trials.runRange(0, 12).map(({ verdict }) => verdict);
   expect(verdicts(quick)).toEqual(verdicts(new Trials(loaded, 1000, '1')));
   expect(new Set(verdicts(quick)).size).toBe(2);
+});
+
+test('a large load that fails is tried on every day wherever its worst day does not fail', () => {
+  const on = (day, keys) => operation(`day ${day}`, 1, { cron: `0 2 * * ${day}`, ...keys });
+  const jobs = [
+    on(1, { duration: { low: '5m', likely: '11m', high: '20m' }, timeout: '10m' }),
+    on(1, { name: 'spike', class: 'interactive', cuSeconds: { low: 500, likely: 1800, high: 3000 } }),
+    on(3, { duration: { low: '5m', likely: '9m', high: '20m' }, timeout: '10m' }),
+    operation('ticks', 0.01, { every: '30s', count: 5 }),
+  ];
+  const large = scenario('F2', jobs, { horizon: '3d' });
+  const likely = compile(prepare(large));
+  const odds = oddsIfInDoubt(likely, evaluate(likely));
+  const everyDay = trials(large, odds.trials);
+  expect(everyDay.verdictPct.fail).toBeGreaterThan(50);
+  expect(odds.verdictPct).toEqual(everyDay.verdictPct);
 });
