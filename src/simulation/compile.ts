@@ -1,4 +1,5 @@
 import { max, min, sum } from 'd3-array';
+import { remembered } from '../base/once.ts';
 import { DAY } from '../base/time.ts';
 import type { TimeFrame } from '../engine/kernel/environment.ts';
 import type { Arrivals } from '../engine/kernel/trigger.ts';
@@ -12,7 +13,7 @@ import { type Part, partsOf } from '../workloads/part.ts';
 import type { Scenario } from '../workloads/scenario.ts';
 import { type CapacityState, capacityStates, statesBetween } from './capacity-states.ts';
 import { raiseCharges } from './grown-usage.ts';
-import { inRunOrder, type Slot, type Timetable, timetableOf } from './timetable.ts';
+import { inRunOrder, type Timetable, timetableOf } from './timetable.ts';
 
 /** A scenario with its times worked out. What-ifs on ranges and growth share this. */
 export interface Prepared {
@@ -105,8 +106,8 @@ export function stepsBetween(
   return sum(slots, ({ index }, slot) => firings[slot]! * scenario.jobs[index]!.count * stepsOf(parts[slot]!.node));
 }
 
-/** The same frames are run on many SKUs and in many trials. */
-const knownArrivals = new WeakMap<Slot[], Map<string, Arrivals[][]>>();
+/** The same frames are run on many SKUs, in many trials and with many edits. */
+const arrivalsByFrame = remembered((_: Schedule) => new Map<string, Arrivals>());
 
 export function jobsFor({ scenario, timetable, parts }: Compiled, arrivals?: Arrivals[][]): PlannedJob[] {
   return timetable.slots.map(({ index, after }, slot) => {
@@ -118,11 +119,10 @@ export function jobsFor({ scenario, timetable, parts }: Compiled, arrivals?: Arr
 export function planFor(compiled: Compiled, frame: TimeFrame): Plan {
   const { timetable, states, context } = compiled;
   const { startMs, endMs } = frame;
-  const arrivals = knownArrivals
-    .getOrInsertComputed(timetable.slots, () => new Map())
-    .getOrInsertComputed(`${startMs} ${endMs}`, () =>
-      timetable.slots.map(({ schedules }) => schedules.map(({ between }) => between(startMs, endMs))),
-    );
+  const key = `${startMs} ${endMs}`;
+  const arrivalsOf = (schedule: Schedule): Arrivals =>
+    arrivalsByFrame(schedule).getOrInsertComputed(key, () => schedule.between(startMs, endMs));
+  const arrivals = timetable.slots.map(({ schedules }) => schedules.map(arrivalsOf));
   return {
     frame,
     capacities: states.map((own, id) => ({

@@ -140,7 +140,8 @@ export const changeSchedulesOf = ({ capacities }: Scenario, calendar: Calendar):
 /** The same jobs at the same times, whatever the horizon. */
 export const forLongRun = (timetable: Timetable): Timetable => ({ ...timetable, spanMs: LONG_RUN_MS, isLongRun: true });
 
-export function timetableOf(scenario: Scenario): Timetable {
+/** `known` keeps schedules for the next call, which may be for an edited copy of the scenario. */
+export function timetableOf(scenario: Scenario, known = new Map<string, Schedule>()): Timetable {
   const calendar = calendarOfScenario(scenario);
   const indexes = standalone(scenario.jobs);
   const jobs = indexes.map((index) => scenario.jobs[index]!);
@@ -150,11 +151,22 @@ export function timetableOf(scenario: Scenario): Timetable {
       key === 'jobs' && field === 'cron' ? scenario.jobs[index as number] : [],
     ),
   );
-  const schedules = jobs.map((job) =>
-    whensOf(job).map((when) =>
-      scheduleOf(madeUp.has(when as Job) ? { ...when, ignoresClockChanges: true } : when, calendar),
-    ),
-  );
+  const scheduleFor = (when: When): Schedule => {
+    const { at, every, cron, until, timezone, everyMonths, lastsMs } = when;
+    const own = {
+      at,
+      every,
+      cron,
+      until,
+      timezone,
+      everyMonths,
+      lastsMs,
+      ignoresClockChanges: madeUp.has(when as Job),
+    };
+    // JSON has no infinity.
+    return known.getOrInsertComputed(`${JSON.stringify([own, calendar])} ${lastsMs}`, () => scheduleOf(own, calendar));
+  };
+  const schedules = jobs.map((job) => whensOf(job).map(scheduleFor));
   const changeSchedules = changeSchedulesOf(scenario, calendar);
 
   const all = [...schedules.flat(), ...changeSchedules.flat()];

@@ -11,6 +11,7 @@ import type { Odds } from '../../result/odds.ts';
 import { type Compiled, compile, prepare } from '../../simulation/compile.ts';
 import { isMissed } from '../../simulation/expectations.ts';
 import { type EvaluateOptions, type Evaluation, evaluate } from '../../simulation/score.ts';
+import { timetableOf } from '../../simulation/timetable.ts';
 import { isOngoingType } from '../../workloads/index.ts';
 import { editsOf, hasFailures, type Idea, type IdeaEffect } from './idea.ts';
 import type { Variants } from './variants.ts';
@@ -108,7 +109,11 @@ export function judgeIdeas<T extends ComparedOutcome>(
   judge: (compiled: Compiled) => T | undefined,
 ): T | undefined {
   const scenario = variants.whole(editsOf(ideas));
-  const outcome = scenario && unlessRefused(() => judge(compile(prepare(scenario), { sampler: () => lean })));
+  const outcome =
+    scenario &&
+    unlessRefused(() =>
+      judge(compile(prepare(scenario, timetableOf(scenario, variants.schedules)), { sampler: () => lean })),
+    );
   return outcome && { ...outcome, thinned: ideas.flatMap(({ thins }) => thins ?? []) };
 }
 

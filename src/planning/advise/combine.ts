@@ -5,6 +5,7 @@ import { startsWith } from '../../scenario/path.ts';
 import { type Assessment, type Attempt, assess, type ComparedOutcome, hasTrouble, isOnlyLoad } from './assessment.ts';
 import { compare, improves, isClearGain } from './gains.ts';
 import type { Idea } from './idea.ts';
+import { isLarge } from './probe.ts';
 import { timetableFor } from './timetable-idea.ts';
 import type { Variants } from './variants.ts';
 
@@ -59,6 +60,8 @@ export function withTimetable(combination: Combination, variants: Variants, lean
   return compare(retimed.after, combination.after) < 0 ? retimed : combination;
 }
 
+const withIdea = (ideas: Idea[], idea: Idea): Idea[] => [...ideas.filter((other) => !clashes(idea, other)), idea];
+
 /** Redesigns are a lot to ask, so they are only added if they end the trouble, and no more of them than that takes. */
 export function withRedesigns(
   combination: Combination,
@@ -68,9 +71,13 @@ export function withRedesigns(
 ): Combination {
   if (!hasTrouble(combination.after)) return combination;
   for (const kind of new Set(redesigns.map((idea) => idea.kind))) {
+    const alike = redesigns.filter((each) => each.kind === kind);
+    // One simulation of them all tells whether it is worth adding them one by one.
+    const withAll = isLarge(combination.after) && assess(variants, alike.reduce(withIdea, combination.ideas), lean);
+    if (withAll && withAll.figures.throttledSeconds > 0 && hasTrouble(withAll)) continue;
     let soFar = combination;
-    for (const idea of redesigns.filter((each) => each.kind === kind)) {
-      const ideas = [...soFar.ideas.filter((other) => !clashes(idea, other)), idea];
+    for (const idea of alike) {
+      const ideas = withIdea(soFar.ideas, idea);
       const after = assess(variants, ideas, lean);
       if (after && improves(after, soFar.after)) soFar = { ideas, after };
       if (!hasTrouble(soFar.after)) return soFar;

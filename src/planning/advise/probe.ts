@@ -1,6 +1,5 @@
 /** Judges variants on the few days that show a scenario's trouble, which is much quicker than the long run. */
 
-import { sum } from 'd3-array';
 import { unlessRefused } from '../../base/input-error.ts';
 import { DAY } from '../../base/time.ts';
 import { type Compiled, stepsBetween } from '../../simulation/compile.ts';
@@ -12,6 +11,24 @@ import { type Assessment, type Attempt, assessmentOf, type ComparedOutcome, isAm
 const MOST_DAYS = 8;
 /** A day with nothing to run takes about as long as this many steps. */
 const STEPS_OF_EMPTY_DAY = 1000;
+
+/** A whole simulation of more steps than this is too slow to make for every idea. */
+const MANY_STEPS = 200_000;
+
+function stepsOfDay({ compiled }: Assessment): number {
+  const { spanMs } = compiled.timetable;
+  return STEPS_OF_EMPTY_DAY + stepsBetween(compiled, 0, spanMs) / Math.max(1, spanMs / DAY);
+}
+
+const stepsOfWhole = (whole: Assessment): number => stepsOfDay(whole) * new Set(whole.pass.standIns).size;
+
+export const isLarge = (whole: Assessment): boolean => stepsOfWhole(whole) > MANY_STEPS;
+
+/** Debt can build up for weeks, but that of a few days ranks ideas as well. */
+const worstDaysOf = (all: Assessment[]): Hotspots => ({
+  days: [...new Set(all.map(({ pass }) => worstSpan(pass.days, 1)))],
+  leadInMs: 3 * DAY,
+});
 
 /** The usual hotspots, and a day for each other way in which runs fail or end late. */
 function daysOf({ compiled, pass }: Assessment): number[] | undefined {
@@ -40,8 +57,15 @@ export class IdeaProbe {
     const all = [whole, ...attempts.map(({ after }) => after)];
     const days = all.map(daysOf);
     const leadInMs = Math.max(...all.map(({ pass }) => pass.leadInMs));
-    if (!days.includes(undefined)) this.hotspots = { days: [...new Set((days as number[][]).flat())], leadInMs };
-    if (!all.every((each) => this.shows(each))) this.hotspots = undefined;
+    const choices = [
+      isLarge(whole) && whole.figures.throttledSeconds > 0 && worstDaysOf(all),
+      !days.includes(undefined) && { days: [...new Set((days as number[][]).flat())], leadInMs },
+    ];
+    for (const choice of choices.filter((each) => each !== false)) {
+      this.hotspots = choice;
+      if (this.steps < stepsOfWhole(whole) && all.every((each) => this.shows(each))) break;
+      this.hotspots = undefined;
+    }
     this.before = this.hotspots ? this.outcomeOf(whole.compiled)! : whole;
   }
 
@@ -52,11 +76,7 @@ export class IdeaProbe {
   /** About how many steps of the engine one look takes. */
   get steps(): number {
     const { hotspots, whole } = this;
-    const { spanMs } = whole.compiled.timetable;
-    const aDay = STEPS_OF_EMPTY_DAY + stepsBetween(whole.compiled, 0, spanMs) / Math.max(1, spanMs / DAY);
-    return (
-      aDay * (hotspots ? sum(hotspots.days, () => 1 + hotspots.leadInMs / DAY) : new Set(whole.pass.standIns).size)
-    );
+    return hotspots ? stepsOfDay(whole) * hotspots.days.length * (1 + hotspots.leadInMs / DAY) : stepsOfWhole(whole);
   }
 
   /** Nothing if it is past one of fabplan's limits. */

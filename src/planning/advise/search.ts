@@ -3,12 +3,12 @@
 import { groups, sum } from 'd3-array';
 import { formatList } from '../../base/format.ts';
 import { type Assessment, type Attempt, assess, type ComparedOutcome, hasTrouble, judgeIdeas } from './assessment.ts';
-import { type Combination, combine, withRedesigns, withTimetable } from './combine.ts';
+import { areAlternatives, type Combination, combine, withRedesigns, withTimetable } from './combine.ts';
 import { dataIdeas } from './data-ideas.ts';
 import { compare, improves, isClearGain, isSpeedUp, LEAST_SAVING } from './gains.ts';
 import { type Idea, jobOf, type Situation, situationOf } from './idea.ts';
 import { withScaledMeasurements } from './measurements.ts';
-import { IdeaProbe } from './probe.ts';
+import { IdeaProbe, isLarge } from './probe.ts';
 import { smallCopyIdeas } from './small-copy-ideas.ts';
 import { sparkIdeas } from './spark-ideas.ts';
 import { timetableFor } from './timetable-idea.ts';
@@ -26,6 +26,7 @@ export interface IdeaSearch {
 
 /** Of each family of ideas, only those for the targets that matter most are simulated. */
 const MOST_TARGETS = 8;
+const SHORTLIST = 16;
 /** A CU-second on demand can cost this many times one on the capacity. */
 const DEAREST_METER = 3;
 
@@ -105,6 +106,14 @@ function bestAlternatives(ideas: Idea[], probe: IdeaProbe, variants: Variants, b
   return attempts;
 }
 
+/** For a large load in trouble: the ideas that do best on a few days, and one of each set of alternatives. */
+function shortlist(ideas: Idea[], variants: Variants, before: Assessment): Idea[] {
+  const probe = new IdeaProbe(before);
+  if (probe.isWhole || ideas.length <= SHORTLIST) return ideas;
+  const ranked = attemptsAt(ideas, onProbe(probe, variants, 0)).map(({ idea }) => idea);
+  return ranked.filter((idea) => ranked.find((other) => areAlternatives(other, idea)) === idea).slice(0, SHORTLIST);
+}
+
 const redesignsIn = (ideas: Idea[]): Idea[] => ideas.filter(({ isRedesign }) => isRedesign);
 
 /** At the likely figures. */
@@ -112,7 +121,8 @@ export function search(variants: Variants, before: Assessment, onProgress: (shar
   const situation = situationOf(variants, before.score);
   const ideas = ideasFor(situation, before);
   const whole = (each: Idea[]): Assessment | undefined => assess(variants, each);
-  const worthwhile = ideas.filter((idea) => couldMatter(idea, situation, before));
+  const possible = ideas.filter((idea) => couldMatter(idea, situation, before));
+  const worthwhile = isLarge(before) && hasTrouble(before) ? shortlist(possible, variants, before) : possible;
   let probe: IdeaProbe | undefined;
   const attempts = groups(worthwhile, ({ kind, target }) => `${kind} ${target}`).flatMap(
     ([, alternatives], done, all) => {

@@ -4,6 +4,7 @@ import { unlessRefused } from '../../base/input-error.ts';
 import { applyEdits, type Edit } from '../../scenario/edit.ts';
 import { entriesAt, withDescendants } from '../../scenario/outline.ts';
 import { type Data, valueAt } from '../../scenario/path.ts';
+import type { Schedule } from '../../scenario/schedule.ts';
 import type { Source } from '../../scenario/source.ts';
 import type { Scenario } from '../../workloads/scenario.ts';
 import { type IsolatedPart, isolatedFigures } from '../explain/isolated-figures.ts';
@@ -19,6 +20,8 @@ export interface ScenarioFile {
 export class Variants {
   readonly source: Source;
   readonly scenario: Scenario;
+  /** Most edits leave most schedules as they are. */
+  readonly schedules = new Map<string, Schedule>();
   private readonly indexes: Map<unknown, number>;
   private readonly singles = new Map<string, Map<string, IsolatedPart> | undefined>();
 
