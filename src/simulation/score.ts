@@ -177,8 +177,11 @@ export function unlessEndless<T>(simulation: () => T): T | undefined {
 }
 
 /** Only as far as it takes to tell whether the load holds. */
-export const evaluateUntil = (compiled: Compiled, stopAt: RunOptions['stopAt']): Evaluation | undefined =>
-  unlessEndless(() => evaluate(compiled, { stopAt, skipsExtras: true }));
+export const evaluateUntil = (
+  compiled: Compiled,
+  stopAt: RunOptions['stopAt'],
+  onProgress?: RunOptions['onProgress'],
+): Evaluation | undefined => unlessEndless(() => evaluate(compiled, { stopAt, skipsExtras: true, onProgress }));
 
 /** A scenario at its likely figures, or nothing if its debt would take years to drain. */
 export const scoreOf = (scenario: Scenario): Score | undefined =>

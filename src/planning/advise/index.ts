@@ -55,7 +55,9 @@ export function advise(
 ): { advice: AdviceFacts; rewritten: string | undefined } {
   const { text, source, scenario } = file;
   const compiled = compile(prepare(scenario));
-  const before = withOdds(assessmentOf(compiled, evaluate(compiled, { attributes: true })));
+  const before = withOdds(
+    assessmentOf(compiled, evaluate(compiled, { attributes: true, onProgress: (share) => onProgress(0.1 * share) })),
+  );
 
   const variants = new Variants(file);
   const found = search(variants, before, (share) => onProgress(0.1 + 0.7 * share));

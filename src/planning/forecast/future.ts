@@ -82,10 +82,10 @@ export class Future {
   }
 
   /** All the days that are judged. */
-  evaluate(of: Case, month: number): Evaluation | undefined {
+  evaluate(of: Case, month: number, onProgress?: (share: number) => void): Evaluation | undefined {
     return this.whole.getOrInsertComputed(keyOf(of, month), () => {
       const compiled = this.compiled(of, month);
-      const found = evaluateUntil(compiled, of.stopAt);
+      const found = evaluateUntil(compiled, of.stopAt, onProgress);
       if (found && found.pass.coverage !== 'part') this.whole.set(keyOf({ ...of, stopAt: 'fail' }, month), found);
       if (found?.score.verdict === 'ok') {
         this.hotspots ??= hotspotsOf(compiled, found.pass);

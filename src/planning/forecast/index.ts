@@ -76,7 +76,7 @@ export function forecast(
   const termMonths = TERM_MONTHS[scenario.prices.threeYearDiscount === undefined ? '1y' : '3y'];
   const periods = periodsOf(scenario, Math.max(last, termMonths - 1));
   const shown = periods.filter(({ from }) => from <= last).map((each) => ({ ...each, to: Math.min(each.to, last) }));
-  const firstLimit = firstLimitOf(shown, last);
+  const firstLimit = firstLimitOf(shown, last, (share) => onProgress(0.05 * share));
   onProgress(0.15);
   const limitMonth = firstLimit?.month ?? last + 1;
   const verdicts = shown.flatMap((period) => verdictsOf(period, limitMonth));

@@ -32,7 +32,13 @@ function firstPastLimit(periods: StableMonths[], first: number, last: number, en
   return last + 1;
 }
 
-export function firstLimitOf(periods: StableMonths[], last: number): ForecastFacts['firstLimit'] {
+export function firstLimitOf(
+  periods: StableMonths[],
+  last: number,
+  onProgress: (share: number) => void,
+): ForecastFacts['firstLimit'] {
+  // The search begins with this simulation, which is the one that can show its progress.
+  periods[0]!.future.evaluate({ ...ownCase(periods[0]!.future), end: 0 }, 0, onProgress);
   const month = firstPastLimit(periods, 0, last);
   if (month > last) return null;
   const future = futureIn(periods, month);

@@ -46,13 +46,13 @@ export function strictTest(prepared: Prepared, standard: Standard, hotspots: Hot
 }
 
 /** A set-up under the load as it is. Its headroom is not yet known. `same` is a simulation that is known to hold for it too. */
-export function simulateSetup(prepared: Prepared, same?: Evaluation): Setup {
+export function simulateSetup(prepared: Prepared, same?: Evaluation, onProgress?: (share: number) => void): Setup {
   const { scenario } = prepared;
   const compiled = compile(prepared);
   const stopAt = hasExtras(prepared) ? undefined : 'fail';
   const evaluation = same
     ? { ...same, score: scorePass(compiled, same.pass, same.outlook) }
-    : unlessEndless(() => evaluate(compiled, { stopAt, attributes: true }));
+    : unlessEndless(() => evaluate(compiled, { stopAt, attributes: true, onProgress }));
   const score = evaluation?.score;
   const limits = limitsOf(score);
   const own = score && inView(score, scenario);

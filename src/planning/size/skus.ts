@@ -19,8 +19,8 @@ import { PRECISION } from './headroom.ts';
 import { limitsOf } from './limits.ts';
 
 /** It goes on past a job that fails on any SKU, to show all that the load asks for. */
-function simulateLargest(prepared: Prepared): Setup {
-  const setup = simulateSetup(prepared);
+function simulateLargest(prepared: Prepared, onProgress: (share: number) => void): Setup {
+  const setup = simulateSetup(prepared, undefined, onProgress);
   if (setup.evaluation?.pass.coverage !== 'part') return setup;
   return simulateSetup(
     prepared,
@@ -86,7 +86,7 @@ export function simulateSkus(
 ): { setups: Setup[]; standard: Standard } {
   const timetable = timetableOf(scenario);
   const on = ({ name }: Sku): Prepared => prepare(withSku(scenario, name), timetable);
-  const largest = simulateLargest(on(LARGEST_SKU));
+  const largest = simulateLargest(on(LARGEST_SKU), (share) => onProgress(share / F_SKUS.length));
   const standard = standardFor(largest, needed);
   const demandCu = largest.evaluation?.outlook.recurringCu[indexInView(scenario)] ?? 0;
 
@@ -102,13 +102,13 @@ export function simulateSkus(
     const guess = known && same && Math.min(2 * known.growth, largest.headroom!.growth);
     if (setup.fit.carries) addHeadroom(setup, standard, false, guess);
     if (setup.headroom && largest.evaluation && runsAsLargest(setup, largest)) same ??= setup.evaluation;
-    onProgress(setups.push(setup) / F_SKUS.length);
+    onProgress((1 + setups.push(setup)) / F_SKUS.length);
   }
   for (const sku of tooSmall.toReversed()) {
     const prepared = on(sku);
     const setup = (setups[0]?.fit.verdict === 'fail' && ruledOut(prepared, largest)) || simulateSetup(prepared);
     if (setup.fit.carries) addHeadroom(setup, standard, false);
-    onProgress(setups.unshift(setup) / F_SKUS.length);
+    onProgress((1 + setups.unshift(setup)) / F_SKUS.length);
   }
   for (const setup of setups) setPeakAsked(setup, largest);
   return { setups: [...setups, largest], standard };
