@@ -29,10 +29,10 @@ function isSelfContained(node: Node): boolean {
 }
 
 /** A footprint is by timepoint, so it only suits a schedule that fires as one begins. */
-function isOnTheBeat({ between, firstMs = 0 }: Schedule): boolean {
+const isOnTheBeat = remembered(({ between, firstMs = 0 }: Schedule): boolean => {
   const { count, at } = between(firstMs, firstMs + DAY);
   return firstMs % TIMEPOINT_MS === 0 && (count < 2 || at(1) % TIMEPOINT_MS === 0);
-}
+});
 
 const hasSuitableTimes = remembered((slots: Slot[]): boolean[] => {
   const awaited = new Set(slots.flatMap(({ after }) => after));
