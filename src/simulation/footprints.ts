@@ -28,32 +28,22 @@ function isSelfContained(node: Node): boolean {
   return !(node.interactive && node.streams) && !sharesSession(node);
 }
 
-/** A footprint is by timepoint, so it only suits a schedule that fires as one begins. */
-const isOnTheBeat = remembered(({ between, firstMs = 0 }: Schedule): boolean => {
+/** A footprint is by timepoint, so it only suits a schedule that fires again and again as one begins. */
+const isOnTheBeat = remembered(({ between, rhythm, firstMs = 0 }: Schedule): boolean => {
   const { count, at } = between(firstMs, firstMs + DAY);
-  return firstMs % TIMEPOINT_MS === 0 && (count < 2 || at(1) % TIMEPOINT_MS === 0);
+  return rhythm !== 'once' && firstMs % TIMEPOINT_MS === 0 && (count < 2 || at(1) % TIMEPOINT_MS === 0);
 });
 
-const hasSuitableTimes = remembered((slots: Slot[]): boolean[] => {
-  const awaited = new Set(slots.flatMap(({ after }) => after));
-  return slots.map(
-    ({ schedules }, slot) =>
-      !awaited.has(slot) && schedules.some((each) => each.rhythm !== 'once' && isOnTheBeat(each)),
-  );
-});
-
-function candidatesOf({ timetable: { slots }, parts }: Compiled, nodes: Node[][]): boolean[] {
+/** By slot: whether a job is worth a rehearsal, going by its nodes alone. */
+function candidatesOf(nodes: Node[][]): boolean[] {
   const sharers = new Map<number, number>();
   for (const own of nodes)
     for (const { quota } of own) if (quota) sharers.set(quota.id, (sharers.get(quota.id) ?? 0) + 1);
-  return hasSuitableTimes(slots).map((isSuitable, slot) => {
-    const { node } = parts[slot]!;
-    return (
-      isSuitable &&
-      lengthOf(node) / TIMEPOINT_MS <= TIMEPOINTS_PER_STEP * stepsOf(node) &&
-      nodes[slot]!.every((each) => isSelfContained(each) && (!each.quota || sharers.get(each.quota.id) === 1))
-    );
-  });
+  return nodes.map(
+    (own) =>
+      lengthOf(own[0]!) / TIMEPOINT_MS <= TIMEPOINTS_PER_STEP * stepsOf(own[0]!) &&
+      own.every((each) => isSelfContained(each) && (!each.quota || sharers.get(each.quota.id) === 1)),
+  );
 }
 
 /** Whether a job keeps clear of its own limits. A shortcut takes none of a day's starts, so they must be far from running out. */
@@ -67,22 +57,29 @@ function staysOutOfOwnWay(
   return (!isExclusive || schedules.length === 1) && nodes.every(hasStartsToSpare);
 }
 
-/** A job has a footprint if that is the same on every SKU that its capacity is resized to. */
-function findFootprints(compiled: Compiled, notesEnds: boolean): Footprints {
-  const { context, states, timetable, parts } = compiled;
-  const nodes = parts.map(({ node }) => nodesIn(node));
-  const wanted = candidatesOf(compiled, nodes);
-  if (!wanted.includes(true)) return [];
+/** Rehearsals on each SKU that a capacity takes. They hold whenever the jobs are due, so other timetables can share them. */
+function rehearsalsOf(compiled: Compiled, nodes: Node[][], notesEnds: boolean): Footprints[] {
+  const { context, states } = compiled;
   const skus = states.map((own, id) => [...new Set([context.capacities[id]!.sku, ...own.map(({ sku }) => sku)])]);
-  const [first, ...others] = range(max(skus, ({ length }) => length)!).map((turn) => {
+  return range(max(skus, ({ length }) => length)!).map((turn) => {
     const capacities = context.capacities.map((spec, id) => ({ ...spec, sku: skus[id]![turn] ?? spec.sku }));
-    return rehearse({ capacities, resources: context.resources, jobs: jobsFor(compiled) }, wanted, notesEnds);
+    return context.once(['rehearsal', notesEnds, ...capacities.map(({ sku }) => sku.name)], () =>
+      rehearse({ capacities, resources: context.resources, jobs: jobsFor(compiled) }, candidatesOf(nodes), notesEnds),
+    );
   });
+}
+
+/** A job has a footprint if that is the same on every SKU, and suits the times at which it is due. */
+function footprintsOf(compiled: Compiled, notesEnds: boolean): Footprints {
+  const { slots } = compiled.timetable;
+  const awaited = new Set(slots.flatMap(({ after }) => after));
+  const isSuitable = slots.map(({ schedules }, slot) => !awaited.has(slot) && schedules.some(isOnTheBeat));
+  if (!isSuitable.includes(true)) return [];
+  const nodes = compiled.parts.map(({ node }) => nodesIn(node));
+  const [first, ...others] = rehearsalsOf(compiled, nodes, notesEnds);
   return first!.map((own, slot) => {
-    const isAlike = (other: Footprints): boolean => dequal(other[slot], own);
-    return own && staysOutOfOwnWay(own, timetable.slots[slot]!, nodes[slot]!) && others.every(isAlike)
-      ? own
-      : undefined;
+    const holds = own && isSuitable[slot] && staysOutOfOwnWay(own, slots[slot]!, nodes[slot]!);
+    return holds && others.every((other) => dequal(other[slot], own)) ? own : undefined;
   });
 }
 
@@ -103,13 +100,13 @@ export function withShortcuts<T>(
   notesEnds: boolean,
   simulate: (footprints?: Footprints) => T,
 ): T {
-  const { scenario, timetable, parts, context } = compiled;
+  const { scenario, timetable, parts } = compiled;
   const oneRunEach = sum(
     timetable.slots,
     ({ index }, slot) => scenario.jobs[index]!.count * stepsOf(parts[slot]!.node),
   );
   if (steps < Math.max(LEAST.steps, LEAST.runs * oneRunEach) || !allowsShortcuts(compiled)) return simulate();
-  const footprints = [...context.once(['footprints', notesEnds], () => findFootprints(compiled, notesEnds))];
+  const footprints = footprintsOf(compiled, notesEnds);
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     try {
       return simulate(footprints);

@@ -306,3 +306,21 @@ describe('each of these is the same with shortcuts', () => {
     expect(expectSameWithShortcuts(threeDays('F2', [notebook('a', { count: 2 })], rest))).toEqual([]);
   });
 });
+
+test('background rejection fails a dataflow that is at work, though nothing would refuse its start', () => {
+  // From 10:04 on the first day, the F2 owes more than its next 24 hours. The pipeline is on another capacity.
+  const jobs = [
+    pipeline('load', [{ name: 'call', type: 'invoke', job: 'flow' }], { cron: '0 10 * * *', workspace: 'roomy' }),
+    { name: 'flow', type: 'dataflow', duration: '10m', cuSeconds: 1, workspace: 'tight' },
+    operation('spike', 200_000, { at: '10h', duration: '4m', workspace: 'tight' }),
+    { ...ticks, workspace: 'roomy' },
+  ];
+  const scenario = {
+    ...threeDays(undefined, []),
+    jobs,
+    capacities: { large: { sku: 'F64' }, small: { sku: 'F2' } },
+    workspaces: { roomy: { capacity: 'large' }, tight: { capacity: 'small' } },
+    assumptions: { dataflowOnRejection: 'fail', throttleActivities: false },
+  };
+  expect(evaluated(scenario).score.jobs[0].runs).toMatchObject({ ok: 2, failed: 1 });
+});

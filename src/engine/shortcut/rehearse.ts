@@ -32,7 +32,10 @@ class Rehearsal {
 
   constructor(plan: Omit<Plan, 'frame'>, notesEnds: boolean) {
     const frame = { startMs: 0, countFromMs: 0, endMs: LIMITS.horizonMs };
-    this.world = new World({ ...plan, frame }, { onRunEnd: notesEnds ? (run) => this.noteEnd(run) : undefined });
+    this.world = new World(
+      { ...plan, frame, jobs: plan.jobs.map((job) => ({ ...job, after: [] })) },
+      { onRunEnd: notesEnds ? (run) => this.noteEnd(run) : undefined },
+    );
     this.world.warmUp(0);
     for (const [id, { ledger }] of this.world.capacities.entries())
       ledger.divert = (cuSeconds, width, interactive) =>
@@ -125,7 +128,7 @@ class Rehearsal {
   }
 }
 
-/** The footprints of the jobs that are `wanted`, in a plan without arrivals or changes. No job may come after them. */
+/** The footprints of the jobs that are `wanted`, in a plan without arrivals or changes. */
 export function rehearse(plan: Omit<Plan, 'frame'>, wanted: boolean[], notesEnds: boolean): Footprints {
   const rehearsal = new Rehearsal(plan, notesEnds);
   const { world } = rehearsal;
