@@ -1,6 +1,9 @@
 /** Numbers and durations as text. None of it consults the locale, so output is the same on every machine. */
 
-export const round = (value: number, digits = 0): number => Math.round(value * 10 ** digits) / 10 ** digits + 0;
+export function round(value: number, digits = 0): number {
+  const factor = 10 ** digits;
+  return Math.round(value * factor) / factor + 0;
+}
 
 /** `1234567.8` as `1,234,568`; without `digits`, small values keep two or three significant ones. */
 export function formatNumber(

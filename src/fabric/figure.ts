@@ -3,7 +3,7 @@ const BASES = ['measured', 'documented', 'fitted', 'assumed', 'placeholder'] as 
 export type Basis = (typeof BASES)[number];
 
 /** A result is only as firm as its weakest input. */
-export const weakest = (...bases: Basis[]): Basis => BASES[Math.max(0, ...bases.map((each) => BASES.indexOf(each)))]!;
+export const weakest = (...bases: Basis[]): Basis => BASES.findLast((each) => bases.includes(each)) ?? BASES[0];
 
 export interface Figure {
   value: number;

@@ -33,6 +33,7 @@ const spread = (totalMs: number, maxMs: number, runs: number): Spread => ({
 
 /** The gravest first, and being skipped last. */
 function reasonsOf(tally: Tally, fromMs: number): ReasonCount[] {
+  if (tally.reasons.size === 0) return [];
   const merged = new Map<string, ReasonCount>();
   for (const [reason, { runs, firstMs }] of tally.reasons) {
     merged.getOrInsertComputed(identityOf(reason), () => ({

@@ -66,8 +66,9 @@ export function ownUsage(part: Part, world: World): Usage {
 /** The usage of parts with their children. A job can invoke others on other capacities. */
 export function usageByCapacity(parts: Part[], world: World): Usage[] {
   const usages = world.capacities.map(() => added([]));
+  const visit = (booking: Booking): Usage => charge(usages[booking.capacity]!, booking, booking.cuSeconds);
   const add = (part: Part): void => {
-    forEachBooking(part, world, (booking) => charge(usages[booking.capacity]!, booking, booking.cuSeconds));
+    forEachBooking(part, world, visit);
     part.children?.forEach(add);
   };
   parts.forEach(add);

@@ -29,8 +29,10 @@ function failures({ scenario, timetable, parts }: Compiled, pass: Pass, jobs: It
   const dateOf = (seconds: number): string | undefined =>
     pass.coverage === 'window' ? undefined : localTime(timetable.calendar, pass.fromMs + seconds * SECOND);
   const found = jobs.flatMap((job, slot) => {
+    const items = allItems([job]);
+    if (items.every(({ reasons }) => reasons.length === 0)) return [];
     const inner = partsOf(parts[slot]!);
-    return allItems([job]).flatMap((item, at) =>
+    return items.flatMap((item, at) =>
       ownFailures(item, item === job).map((count) => ({ job, item, part: inner[at]!, ...count })),
     );
   });

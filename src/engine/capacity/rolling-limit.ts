@@ -8,6 +8,7 @@ const CHECKS = DAY / LIMIT_CHECK_MS;
 export class RollingLimit {
   private readonly slots = new Float64Array(CHECKS);
   private check: number;
+  private slot = 0;
   private spent = 0;
   private reached: boolean;
 
@@ -19,13 +20,10 @@ export class RollingLimit {
     this.reached = limit <= 0;
   }
 
-  private get slot(): number {
-    return ((this.check % CHECKS) + CHECKS) % CHECKS;
-  }
-
   private advance(now: number): void {
     while ((this.check + 1) * LIMIT_CHECK_MS <= now) {
       this.check++;
+      this.slot = (this.slot + 1) % CHECKS;
       this.spent -= this.slots[this.slot]!;
       this.slots[this.slot] = 0;
       this.reached = this.spent >= this.limit * (1 - TOLERANCE);
