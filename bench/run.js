@@ -130,6 +130,7 @@ function againstRelease() {
   for (const [work, goal, ...args] of [
     ['size, 300 jobs', 6, 'size', jobs],
     ['advise, 300 jobs', 6, 'advise', jobs],
+    ['advise, 300 jobs on too small a SKU', 1, 'advise', jobs, '--sku', 'F32'],
     ['size, 30 groups of readers', 15, 'size', readers],
     ['100 trials, 300 jobs', 3, 'simulate', jobs, '--trials', '100'],
     ['simulate, 300 jobs', 1, 'simulate', jobs],
@@ -187,6 +188,16 @@ function shapes() {
   tenfold('an estate of 3,000 jobs', (scale) =>
     fabplan('simulate', save('shape.yaml', estate(300 * scale, 1, randomLcg(seed)))),
   );
+  for (const command of ['simulate', 'size', 'advise']) {
+    tenfold(`  on eight times the SKU, ${command}`, (scale) =>
+      fabplan(
+        command,
+        save('shape.yaml', estate(300 * scale, 1, randomLcg(seed))),
+        '--sku',
+        scale > 1 ? 'F4096' : 'F512',
+      ),
+    );
+  }
   tenfold('300 groups of readers', (scale) =>
     fabplan('simulate', save('shape.yaml', estate(0, 30 * scale, randomLcg(seed)))),
   );
