@@ -123,16 +123,18 @@ function chancesFrom(chosen: Compiled, hotspots: Hotspots | undefined, mostTrial
   });
   const doubtful = candidates.filter(({ always }) => always === undefined);
   const own = candidates[Math.min(at, 1)]!;
+  // Every trial is run on this one. With many ranges, the chosen SKU's peaks spare the others most of theirs.
+  const lead = doubtful.includes(own) || hasManyRanges(chosen) ? own : (doubtful[0] ?? own);
 
   const count = doubtful.length > 0 ? mostTrials : 0;
   const trials = new Trials(scenario, count, '1', own.likely);
-  const outcomes = Array.from({ length: count }, (_, trial) => trialOn(hotspots, trials, own.likely, trial));
+  const outcomes = Array.from({ length: count }, (_, trial) => trialOn(hotspots, trials, lead.likely, trial));
   const held = candidates.map((candidate, index) => {
-    const isLarger = index > candidates.indexOf(own);
+    const isLarger = index > candidates.indexOf(lead);
     const holdsIn = holdsInTrial(candidate, outcomes, (trial) => trialOn(hotspots, trials, candidate.likely, trial));
     // What holds on a SKU holds on a larger one, and what misses misses on a smaller one.
     return outcomes.map(({ meetsExpect }, trial) =>
-      Number(candidate.always ?? (candidate === own || meetsExpect === isLarger ? meetsExpect : holdsIn(trial))),
+      Number(candidate.always ?? (candidate === lead || meetsExpect === isLarger ? meetsExpect : holdsIn(trial))),
     );
   });
   const holding = outcomes.map((_, trial) => sum(held, (each) => each[trial]));
