@@ -295,7 +295,7 @@ export class World {
     if (!env.isUnlimited) for (let id = 0; id < capacities.length; id++) if (!capacities[id]!.isResting) return;
     const eventMs = env.clock.quietUntil(Math.min(limitMs - 1, this.nextChangeMs));
     const most = Math.floor((eventMs - this.nextTurnMs) / TIMEPOINT_MS);
-    const timepoints = most > 0 && shortcuts ? shortcuts.skipEmpty(most) : most;
+    const timepoints = most > 0 && shortcuts ? shortcuts.lanes.skipEmpty(most) : most;
     if (timepoints <= 0) return;
     for (const { ledger, budget } of capacities) ledger.pass(timepoints, budget);
     this.nextTurnMs += timepoints * TIMEPOINT_MS;

@@ -2,7 +2,7 @@ import type { Range } from './figure.ts';
 import { type Connector, DATABASES } from './sources.ts';
 
 /** Raise this whenever a rule, rate or estimate changes, so that older baselines say why they differ. */
-export const RULES_VERSION = '2027-01-04.3';
+export const RULES_VERSION = '2027-01-08';
 
 export const RULE_SET_NAMES = ['current', 'classic'] as const;
 export type RuleSetName = (typeof RULE_SET_NAMES)[number];

@@ -5,7 +5,7 @@
 import type { EndedRun } from '../kernel/run.ts';
 import type { Tally } from '../kernel/tally.ts';
 import type { Node } from '../nodes/node.ts';
-import type { Curve } from './lane.ts';
+import type { Curve } from './curve.ts';
 
 /** Usage that reaches one capacity's ledger, and is smoothed in one way. */
 export interface Bookings {

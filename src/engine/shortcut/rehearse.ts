@@ -9,8 +9,8 @@ import type { EndedRun } from '../kernel/run.ts';
 import type { Node } from '../nodes/node.ts';
 import type { Plan } from '../plan.ts';
 import { World } from '../world.ts';
+import { Curve } from './curve.ts';
 import type { Bookings, Footprint, Footprints, Holdings } from './footprint.ts';
-import { Curve } from './lane.ts';
 
 /** Usage as it reaches the ledger, by timepoint. */
 type Booked = Omit<Bookings, 'cuSeconds'> & { amounts: number[] };

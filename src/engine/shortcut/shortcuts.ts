@@ -2,15 +2,15 @@
 import { BACKGROUND_REJECTION, CLEAR, TIMEPOINT_MS } from '../../fabric/smoothing.ts';
 import type { BookedState } from '../booked-state.ts';
 import type { Capacity } from '../capacity/capacity.ts';
-import type { Ledger } from '../capacity/ledger.ts';
 import { ARRIVE, timer } from '../kernel/clock.ts';
 import type { Environment } from '../kernel/environment.ts';
 import type { Resource } from '../kernel/resource.ts';
 import type { EndedRun } from '../kernel/run.ts';
 import type { Arrivals, Trigger } from '../kernel/trigger.ts';
 import type { Node } from '../nodes/node.ts';
-import { type Bookings, type Footprint, Hindrance } from './footprint.ts';
-import { type Curve, Lane } from './lane.ts';
+import type { Curve } from './curve.ts';
+import { type Footprint, Hindrance } from './footprint.ts';
+import { type Lane, Lanes } from './lanes.ts';
 
 /** The simulation that the shortcuts are taken in. */
 interface Surroundings {
@@ -60,17 +60,14 @@ function pausesOf({ spec: { changes } }: Capacity): Pause[] {
 }
 
 export class Shortcuts {
-  private readonly lanes: Lane[];
+  readonly lanes = new Lanes();
   private readonly allPauses: Pause[];
   private readonly byJob: (Shortcut | undefined)[];
-  private readonly bookings: { lane: Lane; ledger: Ledger; width: number; interactive: boolean }[] = [];
-  private readonly holdings: { lane: Lane; resource: Resource }[] = [];
   /** For each capacity, a bit for each of its conditions that is known to hinder no job. */
   private readonly harmless: number[];
-  /** The stretch that the lanes are of, and the first of its timepoints that is still open. */
+  /** The stretch that the lanes are of. */
   private fromMs = Number.NaN;
   private toMs = Number.NaN;
-  private timepoint = 0;
   /** The times in it at which any capacity is paused. */
   private pauses: Pause[] = [];
 
@@ -81,14 +78,16 @@ export class Shortcuts {
     this.allPauses = around.capacities.flatMap(pausesOf);
     this.harmless = around.capacities.map(() => 1);
     this.byJob = jobs.map((job) => job && this.shortcutFor(job));
-    this.lanes = [...this.bookings, ...this.holdings].map(({ lane }) => lane);
   }
 
   private shortcutFor({ footprint, trigger, arrivals, states }: ShortcutJob): Shortcut {
+    const { capacities, resources } = this.around;
     const shared = footprint.holdings.filter(({ isShared }) => isShared);
     const lanes = [
-      ...footprint.bookings.map((each) => this.bookingLane(each)),
-      ...shared.map(({ resource }) => this.holdingLane(resource)),
+      ...footprint.bookings.map(({ capacity, width, interactive }) =>
+        this.lanes.forBookings(capacities[capacity]!.ledger, width, interactive),
+      ),
+      ...shared.map(({ resource }) => this.lanes.forHoldings(resources.get(resource)!)),
     ];
     const curves = [...footprint.bookings.map(({ cuSeconds }) => cuSeconds), ...shared.map(({ units }) => units)];
     return {
@@ -104,28 +103,11 @@ export class Shortcuts {
     };
   }
 
-  private bookingLane({ capacity, width, interactive }: Bookings): Lane {
-    const { ledger } = this.around.capacities[capacity]!;
-    const same = this.bookings.find(
-      (each) => each.ledger === ledger && each.width === width && each.interactive === interactive,
-    );
-    const lane = same?.lane ?? new Lane();
-    if (!same) this.bookings.push({ lane, ledger, width, interactive });
-    return lane;
-  }
-
-  private holdingLane(id: number): Lane {
-    const same = this.holdings.find(({ resource }) => resource.id === id);
-    const lane = same?.lane ?? new Lane();
-    if (!same) this.holdings.push({ lane, resource: this.around.resources.get(id)! });
-    return lane;
-  }
-
   /** Deals with all that is due from now to `toMs`, which is at most a day off. */
   open(toMs: number): void {
-    [this.fromMs, this.toMs, this.timepoint] = [this.around.env.clock.now, toMs, 0];
+    [this.fromMs, this.toMs] = [this.around.env.clock.now, toMs];
     this.pauses = this.allPauses.filter((pause) => overlaps(pause, this.fromMs, toMs));
-    for (const lane of this.lanes) lane.clear();
+    this.lanes.clear();
     for (const shortcut of this.byJob) {
       if (shortcut) for (let schedule = 0; schedule < shortcut.done.length; schedule++) this.follow(shortcut, schedule);
     }
@@ -196,29 +178,11 @@ export class Shortcuts {
     if (jobs.length > 0) throw new Hindrance(jobs);
   }
 
-  /** Books the timepoint that has just ended, if one has. All that is held at any time in it counts as held at once. */
+  /** Books the timepoint that has just ended, if one has. */
   closeTimepoint(): void {
-    const { timepoint, bookings, holdings } = this;
-    const endMs = this.fromMs + (timepoint + 1) * TIMEPOINT_MS;
-    if (!(endMs <= this.around.env.clock.now && endMs <= this.toMs)) return;
-    this.timepoint++;
-    for (let at = 0; at < bookings.length; at++) {
-      const { lane, ledger, width, interactive } = bookings[at]!;
-      const cuSeconds = lane.pass(timepoint);
-      if (cuSeconds > 0) ledger.book(cuSeconds, width, interactive);
-    }
-    for (let at = 0; at < holdings.length; at++) {
-      const { lane, resource } = holdings[at]!;
-      if (!resource.hadRoomFor(lane.pass(timepoint))) this.hinderClaimsOn(resource);
-    }
-  }
-
-  /** Passes up to `most` timepoints to which no footprint adds anything, and returns how many. */
-  skipEmpty(most: number): number {
-    const { lanes, timepoint } = this;
-    const isEmpty = (lane: Lane): boolean => lane.restsAt(this.timepoint);
-    while (this.timepoint < timepoint + most && lanes.every(isEmpty)) this.timepoint++;
-    return this.timepoint - timepoint;
+    const endMs = this.fromMs + (this.lanes.timepoint + 1) * TIMEPOINT_MS;
+    const full = endMs <= this.around.env.clock.now && endMs <= this.toMs && this.lanes.close();
+    if (full) this.hinderClaimsOn(full);
   }
 
   private hinderClaimsOn(resource: Resource): void {
@@ -243,11 +207,6 @@ export class Shortcuts {
 
   timesTaken(job: number): number {
     return this.byJob[job]?.times ?? 0;
-  }
-
-  /** The most units of a resource that footprints hold in the present timepoint. */
-  unitsHeld(id: number): number {
-    return this.holdings.find(({ resource }) => resource.id === id)?.lane.levelAt(this.timepoint) ?? 0;
   }
 
   /** Adds the shortcuts that were taken to the totals. */

@@ -52,7 +52,7 @@ export function hoursOf(compiled: Compiled): [number, Hour][] {
     onTimepoint({ capacities, resources, shortcuts, env: { clock } }) {
       const [capacity, spark, hour] = [capacities[id]!, resources.get(cores), at(clock.now, clock.now)];
       hour.smoothedCu = Math.max(hour.smoothedCu, capacity.readings.utilization * capacity.sku.cu);
-      hour.sparkCores = Math.max(hour.sparkCores, (spark?.used ?? 0) + (shortcuts?.unitsHeld(cores) ?? 0));
+      hour.sparkCores = Math.max(hour.sparkCores, (spark?.used ?? 0) + (shortcuts?.lanes.unitsHeld(cores) ?? 0));
       hour.isBusy ||= capacity.cu > 1e-6 || hour.sparkCores > 0;
     },
     onRunEnd({ state: { node }, submittedMs, now }) {
