@@ -1,9 +1,11 @@
 /** Shares trials out among threads. A trial depends only on its number, so it does not matter who runs it. */
+
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Trial, Trials } from '../simulation/trials.ts';
+import type { ReportProgress } from './progress.ts';
 
 /** It lies beside this file, both in the source and in the bundle. */
 const WORKER_FILE = join(import.meta.dirname, `trial-worker${extname(import.meta.filename)}`);
@@ -18,7 +20,7 @@ export function* takeTrials(trials: Trials, taken: Int32Array): Generator<[numbe
 }
 
 /** `threads` counts this one. Without it, as many are used as pay. */
-export async function runTrials(trials: Trials, threads: number | undefined, report: (share: number) => void) {
+export async function runTrials(trials: Trials, threads: number | undefined, report: ReportProgress) {
   const { scenario, count, seed, distinct, hotspots } = trials;
   const workerData = { scenario, count, seed, hotspots, taken: new Int32Array(new SharedArrayBuffer(4)) };
   const all = new Array<Trial>(distinct);

@@ -2,6 +2,7 @@
 
 import { groups, sum } from 'd3-array';
 import { formatList } from '../../base/format.ts';
+import { once } from '../../base/once.ts';
 import { type Assessment, type Attempt, assess, type ComparedOutcome, hasTrouble, judgeIdeas } from './assessment.ts';
 import { areAlternatives, type Combination, combine, withRedesigns, withTimetable } from './combine.ts';
 import { dataIdeas } from './data-ideas.ts';
@@ -26,6 +27,7 @@ export interface IdeaSearch {
 
 /** Of each family of ideas, only those for the targets that matter most are simulated. */
 const MOST_TARGETS = 8;
+/** How many ideas are simulated whole for a large load in trouble. */
 const SHORTLIST = 16;
 /** A CU-second on demand can cost this many times one on the capacity. */
 const DEAREST_METER = 3;
@@ -107,10 +109,9 @@ function bestAlternatives(ideas: Idea[], probe: IdeaProbe, variants: Variants, b
 }
 
 /** For a large load in trouble: the ideas that do best on a few days, and one of each set of alternatives. */
-function shortlist(ideas: Idea[], variants: Variants, before: Assessment): Idea[] {
-  const probe = new IdeaProbe(before);
-  if (probe.isWhole || ideas.length <= SHORTLIST) return ideas;
-  const ranked = attemptsAt(ideas, onProbe(probe, variants, 0)).map(({ idea }) => idea);
+function shortlist(ideas: Idea[], variants: Variants, probe: () => IdeaProbe): Idea[] {
+  if (ideas.length <= SHORTLIST || probe().isWhole) return ideas;
+  const ranked = attemptsAt(ideas, onProbe(probe(), variants, 0)).map(({ idea }) => idea);
   return ranked.filter((idea) => ranked.find((other) => areAlternatives(other, idea)) === idea).slice(0, SHORTLIST);
 }
 
@@ -122,14 +123,13 @@ export function search(variants: Variants, before: Assessment, onProgress: (shar
   const ideas = ideasFor(situation, before);
   const whole = (each: Idea[]): Assessment | undefined => assess(variants, each);
   const possible = ideas.filter((idea) => couldMatter(idea, situation, before));
-  const worthwhile = isLarge(before) && hasTrouble(before) ? shortlist(possible, variants, before) : possible;
-  let probe: IdeaProbe | undefined;
+  const probe = once(() => new IdeaProbe(before));
+  const worthwhile = isLarge(before) && hasTrouble(before) ? shortlist(possible, variants, probe) : possible;
   const attempts = groups(worthwhile, ({ kind, target }) => `${kind} ${target}`).flatMap(
     ([, alternatives], done, all) => {
       onProgress((0.5 * done) / all.length);
-      if (alternatives.length === 1) return attemptsAt(alternatives, whole);
-      probe ??= new IdeaProbe(before);
-      return probe.isWhole ? attemptsAt(alternatives, whole) : bestAlternatives(alternatives, probe, variants, before);
+      if (alternatives.length === 1 || probe().isWhole) return attemptsAt(alternatives, whole);
+      return bestAlternatives(alternatives, probe(), variants, before);
     },
   );
   const timetable = timetableFor(variants, [], before, 0);

@@ -18,14 +18,20 @@ const verdictOf = (score: Score | undefined): Verdict => score?.verdict ?? 'fail
 const ownCase = ({ ownSkus, scenario }: Future): Case => ({ skus: ownSkus, stopAt: stopFor(scenario, 'throttled') });
 
 /** The first month from `first` to `last` that is past a limit with every range at `end`, or else `last + 1`. */
-function firstPastLimit(periods: StableMonths[], first: number, last: number, end = 0): number {
+function firstPastLimit(
+  periods: StableMonths[],
+  first: number,
+  last: number,
+  end: number,
+  onProgress?: (share: number) => void,
+): number {
   for (const period of periods) {
     const { future } = period;
     const [from, to] = [Math.max(first, period.from), Math.min(last, period.to)];
     if (from > to) continue;
     const own = { ...ownCase(future), end };
     // The first whole simulation shows which days are worth a glance.
-    if (end === 0 && isPastLimit(future.evaluate(own, from)?.score)) return from;
+    if (end === 0 && isPastLimit(future.evaluate(own, from, onProgress)?.score)) return from;
     const month = future.firstMonth(own, from, to, isPastLimit);
     if (month <= to) return month;
   }
@@ -37,9 +43,7 @@ export function firstLimitOf(
   last: number,
   onProgress: (share: number) => void,
 ): ForecastFacts['firstLimit'] {
-  // The search begins with this simulation, which is the one that can show its progress.
-  periods[0]!.future.evaluate({ ...ownCase(periods[0]!.future), end: 0 }, 0, onProgress);
-  const month = firstPastLimit(periods, 0, last);
+  const month = firstPastLimit(periods, 0, last, 0, onProgress);
   if (month > last) return null;
   const future = futureIn(periods, month);
   return { month, limit: limitsOf(future.glance(ownCase(future), month))[0]! };

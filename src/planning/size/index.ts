@@ -3,6 +3,7 @@
 import { round } from '../../base/format.ts';
 import { LARGEST_SKU } from '../../fabric/skus.ts';
 import type { Finding } from '../../result/facts.ts';
+import { priceBasis } from '../../result/simulation.ts';
 import type { SizingFacts } from '../../result/sizing.ts';
 import { withSku } from '../../scenario/edit.ts';
 import type { Path } from '../../scenario/path.ts';
@@ -90,7 +91,6 @@ export function size(
   const anchor = best ?? setups.find(({ fit }) => fit.carries);
   const { compiled, evaluation } = anchor ?? setups.at(-1)!;
   const below = best && setups[setups.indexOf(best) - 1];
-  const { currency, cuHour, date } = pricesOf(scenario);
   return {
     schemaVersion: 1,
     name: scenario.name,
@@ -114,8 +114,6 @@ export function size(
     notes: notesOf(compiled),
     notSimulated: scenario.notSimulated,
     placeholders: evaluation && placeholdersOf(compiled, evaluation.pass.world),
-    currency,
-    cuHour,
-    pricesDate: date,
+    ...priceBasis(pricesOf(scenario)),
   };
 }
